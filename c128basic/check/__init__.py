@@ -1,0 +1,1 @@
+"""Finding a listing's faults without running it."""

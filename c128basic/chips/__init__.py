@@ -1,0 +1,1 @@
+"""Memory, video, sound and timer chips, as registers and RAM."""

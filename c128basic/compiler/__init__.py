@@ -1,0 +1,1 @@
+"""Tokens to bytecode: lexer, grammar, syntax tree, code generator and disassembler."""

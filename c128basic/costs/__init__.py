@@ -1,0 +1,1 @@
+"""What things cost the real machine, in the units of `Clock.spend`."""

@@ -1,0 +1,1 @@
+"""CBM DOS over a host folder or a disk image."""

@@ -1,0 +1,1 @@
+"""The operating system: screen editor, keyboard, channels and the ROM's entry points."""

@@ -1,0 +1,1 @@
+"""Programs as files: PETSCII, keywords, text conventions and PRG."""

@@ -1,0 +1,1 @@
+"""Music in and out: audio files, songs as DATA lines, MIDI, ABC and piano rolls."""

@@ -1,0 +1,1 @@
+"""The ROM's 40-bit floating point, bit for bit."""

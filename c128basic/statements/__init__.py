@@ -1,0 +1,1 @@
+"""What each keyword does, a module per family."""

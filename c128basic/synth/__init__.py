@@ -1,0 +1,1 @@
+"""SID register writes to samples."""

@@ -1,0 +1,1 @@
+"""Bytecode to running code: variables, the run-time stack and TRAP."""
