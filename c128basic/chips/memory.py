@@ -33,6 +33,7 @@ class Memory:
     def __init__(self) -> None:
         self.ram0 = bytearray(0x10000)
         self.ram1 = bytearray(0x10000)
+        self.chargen = bytes(0x1000)
         self._devices: dict[int, Device] = {}
         self._mirrors: tuple[list[Mirror], list[Mirror]] = ([], [])
 
