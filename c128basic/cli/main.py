@@ -1,0 +1,94 @@
+"""The `c128basic` command: picks a subcommand, and turns failures into exit codes."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from c128basic import __version__
+from c128basic.cli.messages import describe, warn
+from c128basic.errors import InputError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+# Each is a module of this package with `configure(parser)` and `run(options) -> int`.
+COMMANDS = {
+    "run": "run a listing, a disk image's program or a bundled example",
+    "play": "hear PLAY strings, or compile them to a file",
+    "convert": "convert between listings, PRG files and disk images; import MIDI and ABC",
+    "check": "find faults in listings without running them",
+    "song": "add and list songs kept as DATA lines",
+    "examples": "list the bundled programs, or copy one out",
+}
+
+_OVERVIEW = """\
+usage: c128basic [run] [FILE] [options]
+       c128basic COMMAND ...
+
+Commodore 128 BASIC 7.0, with its screens and its sound.
+
+commands:
+{commands}
+
+options:
+  -h, --help  show this text; `c128basic COMMAND --help` has a command's options
+  --version   show the version
+
+examples:
+  c128basic                                    the READY prompt
+  c128basic name-the-song                      play a bundled game
+  c128basic game.bas --watch                   run a listing again each time it is saved
+  c128basic play "V1O4T0QCDEFG" -o scale.wav   compile music to a file
+"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    _use_utf8()
+    try:
+        try:
+            return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+    except BrokenPipeError:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        warn(describe(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _dispatch(arguments: list[str]) -> int:
+    first = arguments[0] if arguments else ""
+    if first in ("-h", "--help"):
+        rows = (f"  {name:<10}  {summary}" for name, summary in COMMANDS.items())
+        print(_OVERVIEW.format(commands="\n".join(rows)), end="")
+        return 0
+    if first == "--version":
+        print(f"c128basic {__version__}")
+        return 0
+    name = arguments.pop(0) if first in COMMANDS else "run"
+    command = importlib.import_module(f"c128basic.cli.{name}")
+    summary = COMMANDS[name]
+    parser = argparse.ArgumentParser(
+        prog=f"c128basic {name}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # an abbreviation would break when an option is added
+    )
+    command.configure(parser)
+    status: int = command.run(parser.parse_args(arguments))
+    return status
+
+
+def _use_utf8() -> None:
+    """PETSCII's graphics need it, whatever the locale or the Windows code page says."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,0 +1,40 @@
+"""Notices when a file is saved."""
+
+import time
+from pathlib import Path
+
+_POLL_SECONDS = 0.1
+
+
+class Watcher:
+    """Polls, which works on every system and on shared folders too."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._reported = self._seen = self._stamp()
+        self._next_poll = 0.0
+
+    def changed(self) -> bool:
+        """True once for each save. Cheap enough to ask at every frame."""
+        now = time.monotonic()
+        if now < self._next_poll:
+            return False
+        self._next_poll = now + _POLL_SECONDS
+        # Editors truncate or remove a file before they write it, so wait until it holds still.
+        before, self._seen = self._seen, self._stamp()
+        if self._seen is None or self._seen != before or self._seen == self._reported:
+            return False
+        self._reported = self._seen
+        return True
+
+    def wait(self) -> None:
+        """Return after the next save."""
+        while not self.changed():
+            time.sleep(_POLL_SECONDS)
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
