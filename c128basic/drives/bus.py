@@ -1,0 +1,78 @@
+"""The serial bus: what the kernal asks of a device, and which devices are connected."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Protocol
+
+from c128basic.errors import InputError
+
+PRINTER_UNIT = 4
+DRIVE_UNITS = range(8, 12)
+
+# Bits of ST.
+WRITE_TIMEOUT, READ_TIMEOUT, END_OF_FILE, NO_DEVICE = 0x01, 0x02, 0x40, 0x80
+NOTHING_TO_READ = (199, END_OF_FILE | READ_TIMEOUT)  # what the kernal makes of a silent bus
+
+
+class Peripheral(Protocol):
+    """A drive or a printer. A channel is a secondary address, 0 to 15."""
+
+    def open(self, channel: int, name: bytes) -> None: ...
+
+    def close(self, channel: int) -> None: ...
+
+    def write(self, channel: int, data: bytes) -> int:
+        """Take bytes, and give ST."""
+
+    def unlisten(self, channel: int) -> None:
+        """The sender has finished, as at the end of a PRINT#."""
+
+    def read(self, channel: int) -> tuple[int, int]:
+        """A byte and ST."""
+
+    def load(self, name: bytes) -> tuple[bytes, bool]:
+        """A program file, and whether that is all of it. Nothing, if it is not found."""
+
+    def shut_down(self) -> None: ...
+
+
+class Bus:
+    """The DOS is imported when it is needed, since most runs never use their folder."""
+
+    def __init__(self, drives: Mapping[int, Path], printer: Path | None) -> None:
+        self._unused_folders: dict[int, Path] = {}
+        self._devices: dict[int, Peripheral] = {}
+        for unit, path in drives.items():
+            self.mount(unit, Path(path))
+        if printer:
+            from c128basic.drives.printer import Printer
+
+            self._devices[PRINTER_UNIT] = Printer(Path(printer))
+
+    def mount(self, unit: int, path: Path) -> None:
+        if unit not in DRIVE_UNITS:
+            raise InputError(f"{path}: a drive's unit is 8, 9, 10 or 11, not {unit}")
+        drive = None if path.is_dir() else _drive(path)
+        self._unused_folders.pop(unit, None)
+        if old := self._devices.pop(unit, None):
+            old.shut_down()
+        if drive:
+            self._devices[unit] = drive
+        else:
+            self._unused_folders[unit] = path.absolute()
+
+    def device(self, unit: int) -> Peripheral | None:
+        if (folder := self._unused_folders.pop(unit, None)) and folder.is_dir():
+            self._devices[unit] = _drive(folder)
+        return self._devices.get(unit)
+
+    def shut_down(self) -> None:
+        for device in self._devices.values():
+            device.shut_down()
+
+
+def _drive(path: Path) -> Peripheral:
+    from c128basic.drives.dos import Drive
+    from c128basic.drives.mounting import open_volume
+
+    return Drive(open_volume(path))

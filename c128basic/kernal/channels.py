@@ -1,0 +1,336 @@
+"""The kernal's files: which are open, where input and output go, and loading and saving."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from c128basic.chips.memory import Memory
+from c128basic.clock import Clock, Waiting
+from c128basic.costs import disk as costs
+from c128basic.drives.bus import END_OF_FILE, NO_DEVICE, READ_TIMEOUT, Bus, Peripheral
+from c128basic.errors import BasicError, Error, Unsupported
+from c128basic.kernal.editor import Editor
+from c128basic.kernal.keyboard import Keyboard
+
+KEYBOARD, TAPE, RS232, SCREEN, FIRST_SERIAL, FIRST_DRIVE = 0, 1, 2, 3, 4, 8
+NO_SECONDARY = 0xFF
+LOAD_CHANNEL, SAVE_CHANNEL, COMMAND_CHANNEL = 0, 1, 15
+VERIFY_FAILED = 0x10  # a bit of ST
+
+STATUS = 0x90
+FILE_COUNT, INPUT_DEVICE, OUTPUT_DEVICE = 0x98, 0x99, 0x9A
+LOAD_START, LOAD_END = 0xAC, 0xAE
+LAST_FILE, LAST_SECONDARY, LAST_DEVICE = 0xB8, 0xB9, 0xBA
+FILE_TABLE = 0x362  # ten numbers, then their devices, then their secondary addresses
+MAX_FILES = 10
+LOAD_LIMIT = 0xFF00  # the MMU's registers come next
+
+_RETURN = 13
+_PRESS_PLAY, _PRESS_RECORD = b"\rPRESS PLAY ON TAPE", b"\rPRESS RECORD & PLAY ON TAPE"
+
+
+class OpenFile(NamedTuple):
+    number: int
+    device: int
+    secondary: int  # with $60 set, as it goes over the bus
+
+
+class Channels:
+    """Methods raise the `BasicError` that has the kernal's error number."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        memory: Memory,
+        keyboard: Keyboard,
+        editor: Editor,
+        drives: Mapping[int, Path],
+        printer: Path | None,
+    ) -> None:
+        self._clock = clock
+        self._memory = memory
+        self._ram = memory.ram0
+        self._keyboard = keyboard
+        self._editor = editor
+        self._bus = Bus(drives, printer)
+        self._talker: tuple[Peripheral, int] | None = None
+        self._listener: tuple[Peripheral, int] | None = None
+        self.drive_status: bytes | None = None  # DS$, until the bus is used again
+        self._ram[OUTPUT_DEVICE] = SCREEN
+        self._ram[LAST_DEVICE] = FIRST_DRIVE  # left by the search for a boot disk
+
+    def mount(self, unit: int, path: Path) -> None:
+        """Make a folder or an image that unit, in place of what it was."""
+        self.reset()
+        self._bus.mount(unit, path)
+
+    def shut_down(self) -> None:
+        """Let every device finish with its files."""
+        self.reset()
+        self._bus.shut_down()
+
+    @property
+    def input_device(self) -> int:
+        return self._ram[INPUT_DEVICE]
+
+    @property
+    def output_device(self) -> int:
+        return self._ram[OUTPUT_DEVICE]
+
+    @property
+    def status(self) -> int:
+        """ST, as a byte."""
+        return self._ram[STATUS]
+
+    @property
+    def files(self) -> list[OpenFile]:
+        count = min(self._ram[FILE_COUNT], MAX_FILES)
+        return [self._entry(place) for place in range(count)]
+
+    def find(self, number: int) -> OpenFile | None:
+        place = self._place(number)
+        return self._entry(place) if place >= 0 else None
+
+    def open(self, number: int, device: int, secondary: int, name: bytes = b"") -> Waiting[None]:
+        """OPEN. Without a name nothing is sent, so an absent device goes unnoticed."""
+        self._ram[STATUS] = 0
+        count = self._ram[FILE_COUNT]
+        if self.find(number):
+            raise BasicError(Error.FILE_OPEN)
+        if count >= MAX_FILES:
+            raise BasicError(Error.TOO_MANY_FILES)
+        file = OpenFile(number, device, secondary | 0x60)
+        self._set_entry(count, file)
+        self._ram[FILE_COUNT] += 1
+        self._use(file)
+        if device == TAPE:
+            yield from self._ask_for_tape(_PRESS_RECORD if secondary & 15 else _PRESS_PLAY)
+        elif device >= FIRST_SERIAL and name and secondary < 0x80:
+            self._address(device).open(secondary & 15, name)
+            yield from self._wait(costs.OPEN_FILE + len(name) * costs.SEND_BYTE)
+
+    def close(self, number: int, *, keep_drive_files: bool = False) -> None:
+        """CLOSE. A drive closes all its files with its command channel, unless told otherwise."""
+        place = self._place(number)
+        if place < 0:
+            return
+        file = self._entry(place)
+        self._use(file)
+        self._ram[FILE_COUNT] -= 1
+        self._set_entry(place, self._entry(min(self._ram[FILE_COUNT], MAX_FILES - 1)))
+        channel = file.secondary & 15
+        spared = keep_drive_files and file.device >= FIRST_DRIVE and channel == COMMAND_CHANNEL
+        if file.device < FIRST_SERIAL or file.secondary >= 0x80 or spared:
+            return
+        self._clock.spend(costs.ADDRESS_DEVICE)
+        if peripheral := self._bus.device(file.device):
+            peripheral.close(channel)
+        else:
+            self._ram[STATUS] |= NO_DEVICE
+
+    def close_device(self, device: int) -> None:
+        """Close every file of a device, the newest first."""
+        self._ram[LAST_DEVICE] = device
+        if device in (self.input_device, self.output_device):
+            self.reset()
+        while numbers := [file.number for file in self.files if file.device == device]:
+            self.close(numbers[-1])
+
+    def forget_files(self) -> None:
+        """CLALL: empty the table without telling the devices."""
+        self._ram[FILE_COUNT] = 0
+        self.drive_status = None
+        self.reset()
+
+    def input_from(self, number: int) -> None:
+        """CHKIN."""
+        file = self._select(number)
+        if file.device >= FIRST_SERIAL:
+            self._talker = self._address(file.device), _channel(file)
+        elif file.device == TAPE and file.secondary != 0x60:
+            raise BasicError(Error.NOT_INPUT_FILE)
+        self._ram[INPUT_DEVICE] = file.device
+
+    def output_to(self, number: int) -> None:
+        """CHKOUT."""
+        file = self._select(number)
+        if file.device >= FIRST_SERIAL:
+            self._unlisten()
+            self._listener = self._address(file.device), _channel(file)
+        elif file.device == KEYBOARD or (file.device == TAPE and file.secondary == 0x60):
+            raise BasicError(Error.NOT_OUTPUT_FILE)
+        self._ram[OUTPUT_DEVICE] = file.device
+
+    def reset(self) -> None:
+        """CLRCHN: back to the keyboard and the screen."""
+        self._unlisten()
+        self._talker = None
+        self._ram[INPUT_DEVICE], self._ram[OUTPUT_DEVICE] = KEYBOARD, SCREEN
+
+    def write(self, data: bytes) -> None:
+        """CHROUT, for each byte."""
+        if self._ram[OUTPUT_DEVICE] == SCREEN:
+            self._editor.write(data)
+        elif self._listener and self.output_device >= FIRST_SERIAL:
+            peripheral, channel = self._listener
+            self._ram[STATUS] |= peripheral.write(channel, data)
+            self._clock.spend(len(data) * costs.SEND_BYTE)
+
+    def read(self) -> Waiting[int]:
+        """CHRIN."""
+        if self.input_device == KEYBOARD:
+            return (yield from self._editor.read())
+        if self.input_device == RS232:
+            raise Unsupported("nothing is connected to the RS-232 port")
+        return self.get()
+
+    def get(self) -> int:
+        """GETIN."""
+        device = self.input_device
+        if device == KEYBOARD:
+            return self._keyboard.get()
+        if device == SCREEN:
+            return self._editor.read_screen()
+        if not self._talker:
+            return 0
+        if self._ram[STATUS]:
+            return _RETURN
+        peripheral, channel = self._talker
+        byte, self._ram[STATUS] = peripheral.read(channel)
+        self._clock.spend(costs.RECEIVE_BYTE)
+        return byte
+
+    def fetch(
+        self, device: int, name: bytes, *, verify: bool = False, messages: bool = False
+    ) -> Waiting[bytes]:
+        """The bus's half of a load: the whole file, its address included."""
+        self._ram[STATUS] = 0
+        yield from self._check_storage(device, name, _PRESS_PLAY)
+        if messages:
+            self.write(b"\rSEARCHING FOR " + name)
+        self.reset()
+        data, whole = self._address(device).load(name)
+        yield from self._wait(costs.OPEN_FILE)
+        if len(data) < 2:
+            raise BasicError(Error.FILE_NOT_FOUND)
+        if messages:
+            self.write(b"\rVERIFYING" if verify else b"\rLOADING")
+        yield from self._wait(min(len(data), LOAD_LIMIT) * costs.LOAD_BYTE, stoppable=True)
+        self._ram[STATUS] = END_OF_FILE if whole else READ_TIMEOUT
+        if not whole:
+            raise BasicError(Error.FILE_READ)
+        return data
+
+    def load(
+        self,
+        device: int,
+        name: bytes,
+        address: int | None,
+        bank: int,
+        *,
+        verify: bool = False,
+        messages: bool = False,
+    ) -> Waiting[range]:
+        """LOAD at `address`, or else at the file's own, and say which addresses that covered."""
+        data = yield from self.fetch(device, name, verify=verify, messages=messages)
+        start = int.from_bytes(data[:2], "little") if address is None else address
+        span = range(start, start + len(data) - 2)
+        limit = LOAD_LIMIT if start < LOAD_LIMIT else LOAD_LIMIT + 0x10000
+        for place, byte in zip(range(start, limit), data[2:], strict=False):
+            if not verify:
+                self._memory.write(place & 0xFFFF, byte, bank)
+            elif self._memory.read(place & 0xFFFF, bank) != byte:
+                self._ram[STATUS] |= VERIFY_FAILED
+        if span.stop >= limit:
+            raise BasicError(Error.OUT_OF_MEMORY)
+        self._memory.set_word(LOAD_START, span.start)
+        self._memory.set_word(LOAD_END, span.stop)
+        return span
+
+    def save(
+        self, device: int, name: bytes, start: int, end: int, bank: int, *, messages: bool = False
+    ) -> Waiting[None]:
+        """SAVE from `start` up to, and without, `end`."""
+        self._ram[STATUS] = 0
+        yield from self._check_storage(device, name, _PRESS_RECORD)
+        peripheral = self._address(device)
+        if messages:
+            self.write(b"\rSAVING " + name)
+        body = bytes(self._memory.read(place, bank) for place in range(start, end))
+        # The file is written last, so RUN/STOP leaves no half of a program behind.
+        yield from self._wait(costs.OPEN_FILE + len(body) * costs.SAVE_BYTE, stoppable=True)
+        peripheral.open(SAVE_CHANNEL, name)
+        self._ram[STATUS] = peripheral.write(SAVE_CHANNEL, start.to_bytes(2, "little") + body)
+        peripheral.close(SAVE_CHANNEL)
+
+    def _check_storage(self, device: int, name: bytes, prompt: bytes) -> Waiting[None]:
+        self._ram[LAST_DEVICE] = device
+        if device == TAPE:
+            yield from self._ask_for_tape(prompt)
+        if device < FIRST_SERIAL:
+            raise BasicError(Error.ILLEGAL_DEVICE_NUMBER)
+        if not name:
+            raise BasicError(Error.MISSING_FILE_NAME)
+
+    def _ask_for_tape(self, prompt: bytes) -> Waiting[None]:
+        """There is no tape deck, so only RUN/STOP ends this."""
+        self.write(prompt)
+        while not self._keyboard.take_stop():
+            yield self._clock.next_tick
+        raise BasicError(Error.BREAK)
+
+    def _wait(self, cycles: int, *, stoppable: bool = False) -> Waiting[None]:
+        end = self._clock.cycles + cycles
+        while self._clock.cycles < end:
+            yield end
+            if stoppable and self._keyboard.take_stop():
+                raise BasicError(Error.BREAK)
+        self._clock.catch_up()
+
+    def _address(self, device: int) -> Peripheral:
+        self.drive_status = None
+        self._clock.spend(costs.ADDRESS_DEVICE)
+        if peripheral := self._bus.device(device):
+            return peripheral
+        self._ram[STATUS] |= NO_DEVICE
+        self.reset()
+        raise BasicError(Error.DEVICE_NOT_PRESENT)
+
+    def _unlisten(self) -> None:
+        if self._listener:
+            (peripheral, channel), self._listener = self._listener, None
+            peripheral.unlisten(channel)
+
+    def _select(self, number: int) -> OpenFile:
+        self._ram[STATUS] = 0
+        self._clock.spend(costs.SELECT_FILE)
+        file = self.find(number)
+        if not file:
+            self.reset()
+            raise BasicError(Error.FILE_NOT_OPEN)
+        self._use(file)
+        return file
+
+    def _use(self, file: OpenFile) -> None:
+        self._ram[LAST_FILE : LAST_DEVICE + 1] = file.number, file.secondary, file.device
+        if file.device >= FIRST_SERIAL:
+            self.drive_status = None
+
+    def _place(self, number: int) -> int:
+        end = FILE_TABLE + min(self._ram[FILE_COUNT], MAX_FILES)
+        return self._ram.rfind(number, FILE_TABLE, end) - FILE_TABLE
+
+    def _entry(self, place: int) -> OpenFile:
+        return OpenFile(*self._ram[_cells(place)])
+
+    def _set_entry(self, place: int, file: OpenFile) -> None:
+        self._ram[_cells(place)] = file
+
+
+def _cells(place: int) -> slice:
+    return slice(FILE_TABLE + place, FILE_TABLE + 3 * MAX_FILES, MAX_FILES)
+
+
+def _channel(file: OpenFile) -> int:
+    """A device that is given no secondary address takes its first channel."""
+    return file.secondary & 15 if file.secondary < 0x80 else 0
