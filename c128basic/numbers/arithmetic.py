@@ -160,13 +160,13 @@ def compare(left: float, right: float) -> int:
     if left == right:
         return 0
     difference = left - right
-    if difference * difference < left * left * 2.0**-60:
+    if difference * difference < left * left * 2.0**-44:
         left_fraction, left_exponent = frexp(left)
         right_fraction, right_exponent = frexp(right)
         stored, kept = int(abs(left_fraction) * 2.0**40), int(abs(right_fraction) * 2.0**40)
         top_bytes_agree = left_exponent == right_exponent and stored >> 16 == kept >> 16
-        if top_bytes_agree and stored >> 8 == kept + 128 >> 8:
-            return 0
+        if top_bytes_agree and not (stored - (kept + 128 & ~0xFF)) & 0xFF00:
+            return 0  # no carry leaves that byte, so 0 equals 256 too
     return 1 if difference > 0 else -1
 
 
