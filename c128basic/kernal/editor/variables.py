@@ -1,0 +1,41 @@
+"""Where the screen editor keeps its state. Programs PEEK and POKE all of it."""
+
+# Shared by both screens.
+OUTPUT_DEVICE = 154
+READING = 214  # 0: not reading a line; below 128: more of it follows; else its RETURN is due
+SCREEN = 215  # 128 while the 80-column screen is current
+VIC_CURSOR_MODE, VIC_CURSOR_OFF = 2598, 2599
+VDC_CURSOR_MODE = 2603
+VDC_TEXT_PAGE, VDC_ATTRIBUTE_PAGE = 2606, 2607
+INPUT_END_ROW = 2608
+VDC_CURSOR_ATTRIBUTE = 2611  # what the cursor hides
+VIC_TEXT_PAGE = 2619
+
+# The current screen's own. Rows and columns count from the screen's corner.
+ROW_ADDRESS, ROW_COLOUR_ADDRESS = 224, 226
+BOTTOM, TOP, LEFT, RIGHT = 228, 229, 230, 231
+INPUT_ROW, INPUT_COLUMN = 232, 233  # where typing began; the row has 128 set once it was left
+INPUT_END_COLUMN = 234
+ROW, COLUMN = 235, 236
+LAST_ROW, LAST_COLUMN = 237, 238
+THIS_CODE, PREVIOUS_CODE = 239, 240
+COLOUR, READ_COLOUR = 241, 242
+REVERSE, QUOTE, INSERTS, AUTO_INSERT = 243, 244, 245, 246
+LOCKS = 247
+SCROLLING = 248
+BELL_OFF = 249
+TAB_STOPS = 852  # a bit for each column, high bit first
+LINKS = 862  # a bit for each row, set if it continues the row above
+
+# The other screen's own state waits elsewhere: (current, waiting, length).
+SWAPPED_AREAS = ((ROW_ADDRESS, 2624, 27), (TAB_STOPS, 2656, 14))
+
+# Bits of COLOUR, which on the 80-column screen is the whole attribute.
+LOWER_CASE, UNDERLINE, FLASH = 0x80, 0x20, 0x10
+VIC_LOWER_CASE = 0x02  # in the VIC's TEXT_POINTERS
+CASE_LOCKED, PAUSE_LOCKED = 0x80, 0x40  # in LOCKS
+NO_SCROLLING, NO_LINKING = 0x80, 0x40  # in SCROLLING
+
+RETURN, SHIFTED_RETURN, ESCAPE, SPACE, QUOTE_MARK = 13, 141, 27, 32, 34
+HOME, CLEAR, DELETE, INSERT = 19, 147, 20, 148
+ROWS = 25
