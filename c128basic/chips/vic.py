@@ -39,10 +39,10 @@ MODE_MANUAL = 0xFF
 POSITION_REGISTERS = 17
 _COLOUR_RAM = 0xD800
 _RASTER_LINES = {"ntsc": 263, "pal": 312}
-_INTERRUPT_RASTER = 255
+INTERRUPT_RASTER = 255
 _INTERRUPT_LINES = 16  # about how long the interrupt keeps the processor
 
-_POWER_ON = {CONTROL_1: 0x1B, RASTER: _INTERRUPT_RASTER, CONTROL_2: 0x08, POINTERS: 0x14}
+_POWER_ON = {CONTROL_1: 0x1B, RASTER: INTERRUPT_RASTER, CONTROL_2: 0x08, POINTERS: 0x14}
 _POWER_ON |= {IRQ_ENABLE: 1, KEYBOARD_LINES: 0xFF}
 _POWER_ON_COLOURS = bytes([13, 11, 1, 2, 3, 1, 2, 0, 1, 2, 3, 4, 5, 6, 7])
 _UNUSED_BITS = {CONTROL_2: 0xC0, POINTERS: 0x01, IRQ_ENABLE: 0xF0, KEYBOARD_LINES: 0xF8}
@@ -69,6 +69,7 @@ class Vic:
         self.bitmap_colour_ram = bytearray(1024)
         self.interrupts_masked = False  # by machine code, which then sees every raster line
         self.on_sprites_enabled: Callable[[], None] | None = None
+        self.before_collision_read: Callable[[], None] | None = None
         self._settled_frame = 0
         self._acknowledged_line = 0
         memory.attach(0xD000, 0xD400, self)
@@ -113,9 +114,13 @@ class Vic:
         return value | _UNUSED_BITS.get(register, 0xF0 if register >= BORDER else 0)
 
     def read(self, address: int) -> int:
-        value = self.peek(address)
-        if address < _COLOUR_RAM and address & 0x3F in (SPRITE_COLLISIONS, BACKGROUND_COLLISIONS):
-            self.registers[address & 0x3F] = 0
+        register = address & 0x3F
+        if address >= _COLOUR_RAM or register not in (SPRITE_COLLISIONS, BACKGROUND_COLLISIONS):
+            return self.peek(address)
+        self.settle()
+        if self.before_collision_read:
+            self.before_collision_read()
+        value, self.registers[register] = self.registers[register], 0
         return value
 
     def write(self, address: int, value: int) -> None:
@@ -152,7 +157,7 @@ class Vic:
         lines = _RASTER_LINES[clock.video]
         hidden = 0 if self.interrupts_masked else _INTERRUPT_LINES
         passed = clock.cycles % clock.frame_cycles * (lines - hidden) // clock.frame_cycles
-        return (_INTERRUPT_RASTER + hidden + passed) % lines
+        return (INTERRUPT_RASTER + hidden + passed) % lines
 
     @property
     def basic_interrupt_runs(self) -> bool:
@@ -215,7 +220,7 @@ class Vic:
     @property
     def _lines_drawn(self) -> int:
         clock = self.clock
-        return _INTERRUPT_RASTER + clock.cycles * _RASTER_LINES[clock.video] // clock.frame_cycles
+        return INTERRUPT_RASTER + clock.cycles * _RASTER_LINES[clock.video] // clock.frame_cycles
 
     @property
     def _raster_flag(self) -> int:

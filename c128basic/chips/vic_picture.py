@@ -1,0 +1,109 @@
+"""The 40-column picture, with its border and sprites."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c128basic.chips.vic import Vic
+from c128basic.chips.vic_scene import COLUMNS, FIRST_LINE, ROWS, Layer, Scene, Sprite, read_scene
+
+Bytes = NDArray[np.uint8]
+
+# The border leaves the picture with the same proportions as the 80-column one.
+BORDER_WIDTH, BORDER_HEIGHT = 32, 20
+WIDTH, HEIGHT = 320 + 2 * BORDER_WIDTH, 200 + 2 * BORDER_HEIGHT
+
+# Philip Timmermann's "Colodore" measurements of the VIC-II.
+PALETTE = np.frombuffer(
+    bytes.fromhex(
+        "000000 ffffff 813338 75cec8 8e3c97 56ac4d 2e2c9b edf171 "
+        "8e5029 553800 c46c71 4a4a4a 7b7b7b a9ff9f 706deb b2b2b2"
+    ),
+    np.uint8,
+).reshape(16, 3)
+
+_MARGIN = 96  # round the display while it is composed, so that no sprite needs clipping
+
+
+def vic_picture(vic: Vic, frame: int) -> Bytes:
+    """RGB pixels, 384 by 240. `frame` times the cursor."""
+    scene = vic_signature(vic, frame)
+    picture = np.full((HEIGHT, WIDTH), scene.colours[0], np.uint8)
+    if scene.layers:
+        left, right = (0, 320) if scene.all_columns else (7, 311)
+        top, bottom = (0, 200) if scene.all_rows else (4, 196)
+        display = _composed(scene)[_MARGIN:, _MARGIN:]
+        inside = picture[BORDER_HEIGHT:, BORDER_WIDTH:]
+        inside[top:bottom, left:right] = display[top:bottom, left:right]
+    return PALETTE.take(picture, axis=0)
+
+
+def vic_signature(vic: Vic, frame: int) -> Scene:
+    """Equal for two calls only if the picture is the same, and much cheaper to get."""
+    return read_scene(vic, frame, vic.sprite_positions())
+
+
+def _composed(scene: Scene) -> Bytes:
+    colours = np.full((256 + 2 * _MARGIN, 512 + _MARGIN), scene.colours[1], np.uint8)
+    foreground = np.zeros(colours.shape, np.bool_)
+    top, left = _MARGIN + scene.scroll_y, _MARGIN + scene.scroll_x
+    for layer in scene.layers:
+        first = min(max(layer.first_line - FIRST_LINE - scene.scroll_y, 0), 200)
+        area = np.s_[top + first : top + 200, left : left + 320]
+        layer_colours, layer_foreground = _layer_pixels(layer, scene.colours[1:5])
+        colours[area], foreground[area] = layer_colours[first:], layer_foreground[first:]
+    # A sprite behind the foreground also hides there the sprites that it is in front of.
+    backdrop = colours.copy()
+    for sprite in reversed(scene.sprites):
+        sources = _sprite_sources(sprite)
+        height, width = sources.shape
+        top, left = _MARGIN + sprite.top, _MARGIN + sprite.left
+        area = np.s_[top : top + height, left : left + width]
+        ink = np.array([0, scene.colours[5], sprite.colour, scene.colours[6]], np.uint8)[sources]
+        if sprite.behind:
+            ink = np.where(foreground[area], backdrop[area], ink)
+        np.copyto(colours[area], ink, where=sources != 0)
+    return colours
+
+
+def _layer_pixels(layer: Layer, backgrounds: bytes) -> tuple[Bytes, NDArray[np.bool_]]:
+    """Each pixel's colour, and whether it counts as foreground."""
+    lines = np.frombuffer(b"".join(layer.lines()), np.uint8).reshape(8, ROWS, COLUMNS)
+    bits = np.unpackbits(lines.transpose(1, 0, 2), axis=2)
+    matrix = np.frombuffer(layer.matrix, np.uint8).reshape(ROWS, COLUMNS)
+    colours = np.frombuffer(layer.colours, np.uint8).reshape(ROWS, COLUMNS)
+    inks = np.empty((4, ROWS, COLUMNS), np.uint8)  # a pixel's two bits choose; hires uses 0 and 3
+    if layer.bitmap and layer.multicolour:
+        inks[0], inks[1], inks[2], inks[3] = backgrounds[0], matrix >> 4, matrix & 15, colours
+    elif layer.bitmap:
+        inks[:3], inks[3] = matrix & 15, matrix >> 4
+    elif layer.multicolour:
+        inks[0], inks[1], inks[2], inks[3] = *backgrounds[:3], colours & 7
+    elif layer.extended:
+        inks[:3], inks[3] = np.frombuffer(backgrounds, np.uint8)[matrix >> 6], colours
+    else:
+        inks[:3], inks[3] = backgrounds[0], colours
+    if layer.extended and (layer.bitmap or layer.multicolour):
+        inks[:] = 0  # the chip has no such mode, and shows black
+    high = low = bits
+    if layer.multicolour:
+        paired = layer.bitmap or _spread(colours >> 3)
+        high, low = (_choose(paired, bits, bits[..., n::2].repeat(2, axis=2)) for n in (0, 1))
+    zero, one, two, three = map(_spread, inks)
+    pixels = _choose(high, _choose(low, zero, one), _choose(low, two, three))
+    return pixels.reshape(200, 320), high.reshape(200, 320).view(np.bool_)
+
+
+def _spread(cells: Bytes) -> Bytes:
+    return cells.repeat(8, axis=1)[:, None]
+
+
+def _choose(bit: Bytes | bool, if_clear: Bytes, if_set: Bytes) -> Bytes:
+    """Several times faster than `np.where`."""
+    return if_clear ^ (if_clear ^ if_set) * bit
+
+
+def _sprite_sources(sprite: Sprite) -> Bytes:
+    """0 is transparent, 2 the sprite's own colour, and 1 and 3 are the shared ones."""
+    bits = np.unpackbits(np.frombuffer(sprite.shape, np.uint8)).reshape(21, 24)
+    sources = (bits[:, ::2] * 2 + bits[:, 1::2]).repeat(2, 1) if sprite.multicolour else bits * 2
+    return sources.repeat(1 + sprite.tall, axis=0).repeat(1 + sprite.wide, axis=1)

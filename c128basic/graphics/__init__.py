@@ -1,0 +1,1 @@
+"""What the graphics statements draw with: BASIC's geometry, its bitmap and its sprite motion."""
