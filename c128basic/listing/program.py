@@ -23,7 +23,7 @@ def split_lines(body: bytes) -> list[Line]:
     """The whole lines at the start of `body`, found as the ROM relinks: by their zeros."""
     lines = []
     at = 0
-    while (end := body.find(0, at + _HEAD)) >= 0 and body[at + 1]:
+    while (end := body.find(0, at + _HEAD)) >= 0 and (body[at] or body[at + 1]):
         lines.append(Line(body[at + 2] | body[at + 3] << 8, bytes(body[at + _HEAD : end])))
         at = end + 1
     return lines
@@ -33,7 +33,7 @@ def link(lines: Iterable[Line], start: int = BASIC_START) -> bytes:
     """The lines as they lie from address `start`, with the zero link that ends them."""
     body = bytearray()
     for line in lines:
-        # Past the end of memory the link is useless, but must not look like the program's end.
+        # Past the end of memory a link is useless, but must not look like the program's end.
         following = min(start + len(body) + line.size, 0xFFFF)
         body += following.to_bytes(2, "little") + line.number.to_bytes(2, "little")
         body += line.tokens + b"\0"

@@ -41,7 +41,7 @@ def renumber(lines: Sequence[Line], new: int = 10, step: int = 10, start: int = 
 def _redirect(line: Line, changes: dict[int, int]) -> bytes:
     tokens = bytearray()
     done = 0
-    for start, end in _references(line.tokens):
+    for start, end in references(line.tokens):
         digits = line.tokens[start:end].replace(b" ", b"").lstrip(b"0")
         target = int(digits[:6] or b"0")
         if target > HIGHEST_LINE_NUMBER:
@@ -53,7 +53,8 @@ def _redirect(line: Line, changes: dict[int, int]) -> bytes:
     return bytes(tokens) + line.tokens[done:]
 
 
-def _references(tokens: bytes) -> Iterator[tuple[int, int]]:
+def references(tokens: bytes) -> Iterator[tuple[int, int]]:
+    """Where each line number in a line starts and ends."""
     number_pattern = re.compile(_NUMBER)
     for jump in re.finditer(_STRING_OR_JUMP, tokens):
         at, listed = jump.end(), jump[1]

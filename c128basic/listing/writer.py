@@ -1,0 +1,131 @@
+"""A program as text that reads back to the same bytes, here and in petcat."""
+
+import re
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+
+from c128basic.listing.case import Case, Letters, detect_case, letters_for
+from c128basic.listing.escapes import escape_for
+from c128basic.listing.keywords import BY_TOKEN
+from c128basic.listing.petscii import PI, SHIFT
+from c128basic.listing.prg import stored_links
+from c128basic.listing.program import (
+    BASIC_START,
+    HIGHEST_LINE_NUMBER,
+    Line,
+    link,
+    split_lines,
+    tail,
+)
+from c128basic.listing.renumber import references
+from c128basic.listing.text_file import DIRECTIVE, Source, TextFile, checksum
+from c128basic.listing.text_line import TextLine
+from c128basic.listing.tokens import Part, stored_spans
+
+_PATIENCE = 32  # repairs of one line, before all of it is written in hexadecimal
+_PER_ROW = 16
+
+
+def to_text(body: bytes, case: Case | None = None) -> str:
+    """The lines and any machine code after them; in petcat's convention, unless told otherwise."""
+    case = case or Case.LOWER
+    lines = split_lines(body)
+    letters = letters_for(case, [])
+    texts = ["".join(spell(line.tokens, case, letters)) for line in lines]
+    rows = [f"{line.number} {text}".rstrip() for line, text in zip(lines, texts, strict=True)]
+    if not _could_be_typed(lines):
+        rows.insert(0, f"{DIRECTIVE} verbatim")
+    if letters_for(detect_case(texts), texts) != letters and re.search("[A-Za-z]", "".join(texts)):
+        rows.insert(0, f"{DIRECTIVE} case {case}")
+    rows += _hexadecimal("bytes", [bytes([code]) for code in tail(body)])
+    return "".join(f"{row}\n" for row in rows) or "\n"
+
+
+def prg_to_text(prg: bytes, case: Case | None = None) -> str:
+    """As `to_text`, with the load address and any links that are wrong, so that nothing is lost."""
+    address, image = int.from_bytes(prg[:2], "little"), prg[2:]
+    lines = split_lines(image)
+    header = [] if address == BASIC_START else [f";load address =={address:04x}=="]
+    linked = link(lines, address)
+    links = [] if image.startswith(linked) else [checksum(linked), *stored_links(image, lines)]
+    return "\n".join([*header, to_text(image, case)]) + "".join(
+        f"{row}\n" for row in _hexadecimal("links", links)
+    )
+
+
+def renumbered_text(text: TextFile, lines: Sequence[Line]) -> str:
+    """The file with the numbers of `lines`, and its comments, case and layout as they were."""
+    rows: list[str | None] = list(text.rows)
+    for source in text.sources:
+        rows[source.row - 1] = None  # a line that was replaced must not come back to life
+    for source, line in zip(text.kept, lines, strict=True):
+        rows[source.row - 1] = _renumbered_row(source, line)
+    return "\n".join(row for row in rows if row is not None)
+
+
+def spell(tokens: bytes, case: Case, letters: Letters) -> list[str]:
+    """The text of each byte of a line; a two-byte keyword has all of it in the first."""
+    pieces = list(_natural_spelling(tokens, case))
+    for end in (0, -1):
+        if pieces and pieces[end] == " ":
+            pieces[end] = _verbatim(tokens[end])
+    if pieces and pieces[0].isdigit():
+        pieces[0] = _verbatim(tokens[0])
+    # Letters that another dialect left untokenised, such as the DO in DOG, would become keywords.
+    for _ in range(_PATIENCE):
+        reread = TextLine("".join(pieces), letters).tokens()
+        if reread == tokens:
+            return pieces
+        at = min(len(commonprefix([reread, tokens])), len(tokens) - 1)
+        at -= not pieces[at]
+        for index in (at, at + 1) if pieces[at + 1 : at + 2] == [""] else (at,):
+            pieces[index] = _verbatim(tokens[index])
+    return [_verbatim(code) for code in tokens]
+
+
+def _natural_spelling(tokens: bytes, case: Case) -> Iterator[str]:
+    for part, start, end, token in stored_spans(tokens):
+        small = case is Case.LOWER or (case is Case.MIXED and part is Part.STRING)
+        if token in BY_TOKEN:
+            yield BY_TOKEN[token].name.lower() if small else BY_TOKEN[token].name
+            yield from [""] * (len(token) - 1)
+            continue
+        for at in range(start, end):
+            code = tokens[at]
+            if code == PI:
+                yield "~"
+            elif token or tokens.startswith(b"[<", at):
+                yield _verbatim(code)
+            elif ord(" ") <= code <= ord("_"):
+                yield chr(code).lower() if small else chr(code)
+            elif part is Part.CODE:
+                yield _verbatim(code)
+            elif small and ord("A") <= code - SHIFT <= ord("Z"):
+                yield chr(code - SHIFT)
+            else:
+                yield escape_for(code)
+
+
+def _verbatim(code: int) -> str:
+    return f"{{${code:02x}}}"
+
+
+def _could_be_typed(lines: Sequence[Line]) -> bool:
+    numbers = [line.number for line in lines if line.tokens and line.number <= HIGHEST_LINE_NUMBER]
+    return len(numbers) == len(lines) and numbers == sorted(set(numbers))
+
+
+def _hexadecimal(directive: str, items: Sequence[bytes]) -> list[str]:
+    return [
+        " ".join([DIRECTIVE, directive, *map(bytes.hex, items[at : at + _PER_ROW])])
+        for at in range(0, len(items), _PER_ROW)
+    ]
+
+
+def _renumbered_row(source: Source, line: Line) -> str:
+    typed = source.text[source.indent :]
+    old, new = list(references(source.line.tokens)), list(references(line.tokens))
+    for (start, end), (new_start, new_end) in zip(old[::-1], new[::-1], strict=True):
+        first, after = source.typed.column(start), source.typed.column(end)
+        typed = typed[:first] + line.tokens[new_start:new_end].decode() + typed[after:]
+    return re.sub("[0-9](?: *[0-9])*", str(line.number), source.text[: source.indent]) + typed
