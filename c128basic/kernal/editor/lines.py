@@ -47,12 +47,14 @@ class Lines:
     def down(self) -> None:
         self._window.next_row()
         self._cross_into(self._ram[ROW])
+        self._clock.spend(self._window.cells.costs.change_row)
 
     def up(self) -> None:
         row = self._ram[ROW]
         if row > self._ram[TOP]:
             self._cross_into(row)
             self._window.go_to_row(row - 1)
+            self._clock.spend(self._window.cells.costs.change_row)
 
     def left(self) -> bool:
         """False in the window's top left corner."""
@@ -171,7 +173,7 @@ class Lines:
         first = max(window.first_row(here[0]), self._ram[TOP]), self._ram[LEFT]
         for cell, count in self._spans(first, here):
             cells.paint(cell, bytes([SPACE]) * count, self._ram[COLOUR] & cells.blank_bits)
-            self._clock.spend(count * cells.costs.character)
+            self._clock.spend(count * cells.costs.blank_cell)
         window.go_to(*here)
 
     def erase_to_line_end(self) -> None:

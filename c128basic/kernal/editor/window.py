@@ -137,6 +137,7 @@ class Window:
 
     def home(self) -> None:
         self.start_input_at(self._ram[TOP], self._ram[LEFT])
+        self._clock.spend(self.cells.costs.home)
 
     def next_row(self) -> None:
         ram = self._ram

@@ -72,11 +72,11 @@ class Writer:
         ram, costs = self._ram, self._window.cells.costs
         ram[THIS_CODE] = code
         if code in (RETURN, SHIFTED_RETURN):
-            self._clock.spend(costs.new_line)
+            self._clock.spend(costs.control)
             self._lines.new_line()
             self._controls.end_modes()
         elif ram[PREVIOUS_CODE] == ESCAPE:
-            self._clock.spend(costs.control)
+            self._clock.spend(costs.escape)
             self._controls.escape(code)
         elif not _IS_CONTROL[code]:
             ram[QUOTE] ^= code == QUOTE_MARK

@@ -1,0 +1,80 @@
+"""`c128basic examples`: list the bundled programs, copy one out, or get its original back."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from c128basic import library
+from c128basic.cli.messages import printable
+from c128basic.errors import InputError
+from c128basic.files import atomic_write
+from c128basic.library import Example
+
+_EPILOG = """\
+examples:
+  c128basic examples                           list them
+  c128basic examples chicken                   copy the original to ./chicken.bas
+  c128basic examples chicken -o mine.bas       or to another file or folder; - is stdout
+  c128basic examples name-the-song --restore   set your version aside; the original starts again
+
+What an example saves goes to a folder of its own in your data folder, or in C128BASIC_DATA.
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the example to copy out")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("-o", "--output", metavar="PATH", help="where to copy it (default: here)")
+    action.add_argument(
+        "--restore", action="store_true", help="set your changed version aside, under a new name"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.name is None:
+        if options.output or options.restore:
+            raise InputError("which example? `c128basic examples` lists them")
+        _list()
+    elif options.restore:
+        _restore(library.require_example(options.name))
+    else:
+        _copy(library.require_example(options.name), options.output or ".")
+    return 0
+
+
+def _list() -> None:
+    examples = library.examples()
+    width = max(len(example.name) for example in examples)
+    for example in examples:
+        yours = f"  [your version: {example.listing}]" if example.copies else ""
+        print(printable(f"{example.name:<{width}}  {_summary(example)}{yours}"))
+
+
+def _summary(example: Example) -> str:
+    """The listing's first remark."""
+    remark = re.search(r"\bREM(.*)", example.original.read_text(encoding="utf-8"), re.IGNORECASE)
+    return remark[1].strip(" *-=").capitalize() if remark else ""
+
+
+def _copy(example: Example, output: str) -> None:
+    listing = example.original.read_bytes()
+    if output == "-":
+        sys.stdout.write(listing.decode())
+        return
+    target = Path(output)
+    if target.is_dir():
+        target /= example.original.name
+    if target.is_file() and target.read_bytes() != listing:
+        raise InputError(f"{target}: already exists; choose another name with -o")
+    with atomic_write(target) as file:
+        file.write(listing)
+    print(printable(f"copied {example.name} to {target}"))
+
+
+def _restore(example: Example) -> None:
+    moved = library.set_aside(example)
+    for file in moved:
+        print(printable(f"your version is now {file}"))
+    print(f"{example.name} is {'the original again' if moved else 'the original already'}")

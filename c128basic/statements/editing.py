@@ -1,0 +1,170 @@
+"""The commands for working on a program, the function keys, and text windows."""
+
+import re
+from itertools import groupby
+
+from c128basic.clock import TURN, Waiting
+from c128basic.costs import editor as costs
+from c128basic.errors import BasicError, Break, Error
+from c128basic.kernal.editor.variables import CLEAR, HOME, ROWS
+from c128basic.listing.keywords import KEYWORDS
+from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
+from c128basic.listing.renumber import renumber
+from c128basic.listing.tokens import expand
+from c128basic.statements.family import Family, function, statement
+from c128basic.vm.arguments import Arguments
+
+_FILE_NUMBER = 21  # BASIC's current file; from 128 up, a line feed follows each RETURN
+_AUTO_STEP = 116
+_FUNCTION_KEYS = 8
+_SPELT_OUT = b'\r\x8d"\x1b'  # by KEY, as CHR$(n)
+_HIGHLIGHTS = {40: b"\x12", 80: b"\x02"}  # reverse, underline
+
+
+def _line_number(text: bytes) -> int | None:
+    """Digits only, as the ROM reads them; None if there are none."""
+    digits = text.replace(b" ", b"")
+    if not digits:
+        return None
+    if not digits.isdigit() or (number := int(digits.lstrip(b"0")[:6] or 0)) > HIGHEST_LINE_NUMBER:
+        raise BasicError(Error.SYNTAX)
+    return number
+
+
+def _line_range(args: Arguments) -> range:
+    """n, n-, -n or n-m; with nothing, every line."""
+    start, dash, end = args.text.partition(KEYWORDS["-"].token)
+    args.skip_rest()
+    first = _line_number(start)
+    last = _line_number(end) if dash else first
+    if dash and first is None and last is None:
+        raise BasicError(Error.SYNTAX)
+    return range(first or 0, 0x10000 if last is None else last + 1)
+
+
+def _as_expression(text: bytes) -> bytes:
+    parts = []
+    for spelt_out, codes in groupby(text, _SPELT_OUT.__contains__):
+        parts += [b"CHR$(%d)" % code for code in codes] if spelt_out else [b'"%b"' % bytes(codes)]
+    return b"+".join(parts)
+
+
+class EditingStatements(Family):
+    @statement("LIST")
+    def list_lines(self, args: Arguments) -> Waiting[None]:
+        wanted = _line_range(args)
+        for line in self._lines_from(wanted.start):
+            if self.parts.keyboard.take_stop():
+                raise Break
+            self._new_line()
+            if line.number >= wanted.stop:
+                break
+            self._print_line(line, expand(line.tokens))
+            if self.parts.clock.overdue:
+                yield TURN
+        self._new_line()
+
+    @statement("HELP")
+    def help(self, args: Arguments) -> None:
+        if place := self.parts.vm.error_place:
+            number, offset = place
+            for line in self._lines_from(number)[:1]:
+                if line.number == number:
+                    text, sound = expand(line.tokens), len(expand(line.tokens[:offset]))
+                    highlight = _HIGHLIGHTS[self.parts.editor.columns]
+                    self._new_line()
+                    self._print_line(line, text[:sound] + highlight + text[sound:])
+        self._new_line()
+
+    @statement("DELETE")
+    def delete(self, args: Arguments) -> None:
+        self._require_direct_mode()
+        if args.at_end:
+            raise BasicError(Error.SYNTAX)
+        doomed = _line_range(args)
+        lines = self.parts.program.lines()
+        kept = [line for line in lines if line.number not in doomed]
+        moved = sum(line.size for line in kept if line.number >= doomed.stop)
+        if len(kept) < len(lines):
+            self.parts.program.replace(kept)
+            self.parts.clock.spend(moved * costs.MOVE_BYTE)
+        self.parts.clock.spend(sum(line.size for line in kept) * costs.RELINK_BYTE)
+
+    @statement("RENUMBER")
+    def renumber(self, args: Arguments) -> None:
+        self._require_direct_mode()
+        new = 10 if _line_number(args.text.partition(b",")[0]) is None else args.word()
+        step = args.optional_word(10, low=1)
+        start = args.optional_word(0)
+        lines = self.parts.program.lines()
+        self.parts.program.replace(renumber(lines, new, step, start))
+        self.parts.clock.spend(sum(line.size for line in lines) * costs.RENUMBER_BYTE)
+
+    @statement("AUTO")
+    def auto(self, args: Arguments) -> None:
+        self._require_direct_mode()
+        digits = re.split(rb"[^\d ]", args.text)[0]  # the ROM never looks at the rest
+        args.skip_rest()
+        self.parts.memory.set_word(_AUTO_STEP, _line_number(digits) or 0)
+        self.parts.vm.finish()
+
+    @statement("KEY")
+    def key(self, args: Arguments) -> None:
+        keyboard = self.parts.keyboard
+        if args.at_end:
+            for number, text in enumerate(keyboard.function_texts()[:_FUNCTION_KEYS], 1):
+                if text:
+                    self.parts.channels.write(b"KEY %d,%b\x8d" % (number, _as_expression(text)))
+            return
+        if args.at("ON") or args.at("OFF"):
+            raise BasicError(Error.UNIMPLEMENTED_COMMAND)
+        number = args.byte(1, _FUNCTION_KEYS)
+        args.expect(",")
+        text = args.string()
+        if not keyboard.define(number, text):
+            raise BasicError(Error.OUT_OF_MEMORY)
+        self.parts.clock.spend(costs.DEFINE_KEY + len(text) * costs.DEFINE_KEY_BYTE)
+
+    @statement("WINDOW")
+    def window(self, args: Arguments) -> None:
+        editor = self.parts.editor
+        left = args.byte(0, editor.columns - 1)
+        args.expect(",")
+        top = args.byte(0, ROWS - 1)
+        args.expect(",")
+        right = args.byte(left, editor.columns - 1)
+        args.expect(",")
+        bottom = args.byte(top, ROWS - 1)
+        clear = args.optional_byte(0, 0, 1)
+        editor.set_corner(top, left, bottom_right=False)
+        editor.set_corner(bottom, right, bottom_right=True)
+        self.parts.clock.spend(costs.WINDOW)
+        # So two WINDOWs in a row without clearing are two HOMEs, which undo the window.
+        self.parts.channels.write(bytes([CLEAR if clear else HOME]))
+
+    @function("RWINDOW")
+    def rwindow(self, args: Arguments) -> float:
+        editor = self.parts.editor
+        self.parts.clock.spend(costs.RWINDOW)
+        return (*editor.window_size, editor.columns)[args.byte(0, 2)]
+
+    def _require_direct_mode(self) -> None:
+        if not self.parts.vm.direct:
+            raise BasicError(Error.DIRECT_MODE_ONLY)
+
+    def _lines_from(self, number: int) -> list[Line]:
+        lines = self.parts.program.lines()
+        skipped = next((at for at, line in enumerate(lines) if line.number >= number), len(lines))
+        self.parts.clock.spend(skipped * costs.SKIP_LINE)
+        return lines[skipped:]
+
+    def _print_line(self, line: Line, text: bytes) -> None:
+        self.parts.channels.write(b"%d %b" % (line.number, text))
+        keywords = sum(code - 0x7F for code in line.tokens if code >= 0x80)
+        self.parts.clock.spend(
+            costs.LIST_LINE + len(text) * costs.LIST_BYTE + keywords * costs.SKIP_KEYWORD
+        )
+
+    def _new_line(self) -> None:
+        with_line_feed = self.parts.memory.ram0[_FILE_NUMBER] >= 128
+        self.parts.channels.write(b"\r\n" if with_line_feed else b"\r")
