@@ -1,6 +1,6 @@
 """The 80-column picture, from the VDC's memory and registers."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from c128basic.chips.vdc import (
     Vdc,
 )
 
-Bytes = NDArray[np.uint8]
+Bytes = NDArray[Any]  # of uint8, which numpy's stubs lose track of in arithmetic
 
 WIDTH, HEIGHT = 640, 200  # a smaller display is centred in this
 _MOST_WIDTH, _MOST_HEIGHT = 800, 600  # no monitor shows more
@@ -128,7 +128,7 @@ def _text_cells(vdc: Vdc, geometry: _Geometry, frame: int) -> tuple[Bytes, Bytes
     patterns = _pixels(lines, registers, geometry)
 
     def marked(bit: int) -> NDArray[np.bool_]:
-        return (attributes & bit != 0).repeat(cell_width, axis=1)
+        return (attributes & bit).astype(np.bool_).repeat(cell_width, axis=1)
 
     if (underline := registers[_UNDERLINE_AT] & 31) < row_height:
         patterns[:, underline] |= marked(_UNDERLINE)

@@ -75,6 +75,7 @@ class Vic:
         memory.attach(0xD000, 0xD400, self)
         memory.attach(_COLOUR_RAM, _COLOUR_RAM + 1024, self)
         for start, length in (
+            (PORT, 1),
             (GRAPHIC_MODE, 2),
             (TEXT_POINTERS, 2),
             (SPRITE_SHADOWS, POSITION_REGISTERS),

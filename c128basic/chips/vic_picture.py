@@ -1,12 +1,14 @@
 """The 40-column picture, with its border and sprites."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from c128basic.chips.vic import Vic
 from c128basic.chips.vic_scene import COLUMNS, FIRST_LINE, ROWS, Layer, Scene, Sprite, read_scene
 
-Bytes = NDArray[np.uint8]
+Bytes = NDArray[Any]  # of uint8, which numpy's stubs lose track of in arithmetic
 
 # The border leaves the picture with the same proportions as the 80-column one.
 BORDER_WIDTH, BORDER_HEIGHT = 32, 20

@@ -4,7 +4,7 @@ from c128basic.chips.memory import Memory
 from c128basic.graphics.bitmap import Bitmap
 
 LOWER_CASE_PAGE, UPPER_CASE_PAGE = 4587, 4588  # of the two fonts
-POWER_ON_PAGES = b"\xd8\xd0"
+ROM_PAGES = b"\xd8\xd0"
 
 _FONT_CODES = {14: LOWER_CASE_PAGE, 142: UPPER_CASE_PAGE}
 _BANK_WITH_FONT = 14

@@ -1,0 +1,42 @@
+"""Drawing and sprites, beyond the cost of reading and evaluating their arguments."""
+
+GRAPHIC = 300
+MOVE_PROGRAM_BYTE = 70
+CLEAR_BITMAP = 117_000
+CLEAR_COLOUR_RAM = 11_000
+COLOR = 300
+CHAR = 300
+CHAR_ON_BITMAP = 690  # for each character
+
+POINT = 300
+POLAR = 1500
+SCALING = 1500
+SCALE_LIMITS = 6000
+
+PLOT = 220  # a pixel that is on the screen
+PLOT_ATTEMPT = 100
+LINE = 1200
+LINE_STEP = 120
+LINE_MINOR_STEP = 70
+BOX = 4000
+BOX_LINE = 700
+CIRCLE = 4000
+CIRCLE_CORNER = 4700
+PAINT = 3000
+PAINT_RUN = 2000
+PAINT_PIXEL = 880
+SSHAPE = 2000
+SSHAPE_BYTE = 440
+GSHAPE = 1000
+GSHAPE_PIXEL = 670
+
+SPRITE = 200
+SPRITE_SETTING = 150
+MOVSPR = 300
+SPRITE_LAUNCH = 800
+SPRITE_STEP = 190  # in the interrupt, for each unit of a moving sprite's speed
+SPRSAV_BYTE = 60
+SPRITE_TO_STRING = 3700
+
+READING = 200  # any of the functions
+POT = 1400

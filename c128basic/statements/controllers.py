@@ -1,0 +1,40 @@
+"""JOY, POT and PEN."""
+
+from c128basic.chips import vdc
+from c128basic.costs import graphics as costs
+from c128basic.statements.family import Family, function
+from c128basic.vm.arguments import Arguments
+
+_UP, _DOWN, _LEFT, _RIGHT, _FIRE = 1, 2, 4, 8, 16
+_COMPASS = (_UP, _UP | _RIGHT, _RIGHT, _DOWN | _RIGHT, _DOWN, _DOWN | _LEFT, _LEFT, _UP | _LEFT)
+_PEN_TRIGGERED = 0x40  # in the VDC's status
+
+
+class ControllerFunctions(Family):
+    @function("JOY")
+    def joy(self, args: Arguments) -> float:
+        lines = self.parts.keyboard.joysticks[args.byte(1, 2) - 1]
+        self.parts.clock.spend(costs.READING)
+        held = lines & (_FIRE - 1)
+        return (_COMPASS.index(held) + 1 if held in _COMPASS else 0) + (128 if lines & _FIRE else 0)
+
+    @function("POT")
+    def pot(self, args: Arguments) -> float:
+        """A paddle's button is wired to its port's left or right line."""
+        keyboard = self.parts.keyboard
+        paddle = args.byte(1, 4) - 1
+        self.parts.clock.spend(costs.POT)
+        pressed = keyboard.joysticks[paddle // 2] & (_RIGHT if paddle % 2 else _LEFT)
+        return keyboard.paddles[paddle] + (256 if pressed else 0)
+
+    @function("PEN")
+    def pen(self, args: Arguments) -> float:
+        parts = self.parts
+        which = args.byte(0, 4)
+        parts.clock.spend(costs.READING)
+        if which < 2:
+            x, y = parts.keyboard.light_pen
+            return y & 0xFF if which else x & 0x1FE
+        if which < 4:
+            return parts.vdc.read_register(vdc.LIGHT_PEN + (which == 2))
+        return int(bool(parts.vdc.peek(vdc.VDC_START) & _PEN_TRIGGERED))
