@@ -1,0 +1,117 @@
+"""The values of ABC's fields: key, meter, unit length, tempo and order of parts (standard 2.1).
+
+Each function raises ValueError with the cause; the reader adds the place.
+"""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+ACCIDENTALS = {"^^": 2, "^": 1, "=": 0, "_": -1, "__": -2}
+
+_ORDER_OF_SHARPS = "FCGDAEB"
+# Sharps that a mode has more than the major key on the same note.
+_MODES = {
+    "lyd": 1, "maj": 0, "ion": 0, "mix": -1, "dor": -2,
+    "min": -3, "m": -3, "aeo": -3, "phr": -4, "loc": -5,
+}  # fmt: skip
+_CLEF = r"(treble|alto|tenor|bass|baritone|mezzo|soprano|perc|none)\d?([+-]8)?"
+_ACCENTS = {"`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", '"': "\u0308"}
+_MOST_PARTS = 1000
+
+
+def parse_key(text: str) -> dict[str, int] | None:
+    """Semitones to add to each letter, or None if the field only sets a clef or the like."""
+    text = re.sub(rf'\b[\w-]{{2,}}=("[^"]*"|\S*)|\b{_CLEF}(?!\w)', _keep_none, text).strip()
+    if not text:
+        return None
+    if text in ("none", "HP", "Hp"):
+        return {} if text == "none" else {"F": 1, "C": 1}  # the Highland pipes' scale
+    match = re.fullmatch(
+        r"([A-Ga-g])([#b]?)\s*([A-Za-z]*?)\s*(exp)?((?:\s*(?:\^\^?|__?|=)[A-Ga-g])*)", text
+    )
+    mode = (match[3].lower()[:3] or "maj") if match else ""
+    if not match or mode not in _MODES:
+        raise ValueError(f"'{text}' is not a key, such as G, F#m, Bb or Ddor")
+    sharps = _ORDER_OF_SHARPS.index(match[1].upper()) - 1 + _MODES[mode]
+    sharps += {"#": 7, "b": -7, "": 0}[match[2]]
+    signature = {
+        letter: 0 if match[4] else (sharps - place + 6) // 7
+        for place, letter in enumerate(_ORDER_OF_SHARPS)
+    }
+    for sign, letter in re.findall(r"([_^=]+)(\w)", match[5]):
+        signature[letter.upper()] = ACCIDENTALS[sign]
+    return signature
+
+
+def _keep_none(match: re.Match[str]) -> str:
+    """At the start of the field, `none` is a key and not a clef."""
+    return match[0] if match[0] == "none" and match.start() == 0 else ""
+
+
+def parse_transposition(text: str) -> int | None:
+    """Semitones from written to sounding pitch, if a K: or V: field says so."""
+    text = re.sub(r'"[^"]*"', "", text)
+    shifts = [
+        int(match[1]) * semitones
+        for pattern, semitones in ((r"\btranspose=", 1), (r"\boctave=", 12))
+        if (match := re.search(pattern + r"([+-]?\d{1,2})\b", text))
+    ]
+    if (clef := re.search(_CLEF, text)) and clef[2]:
+        shifts.append(12 if clef[2] == "+8" else -12)
+    return sum(shifts) if shifts else None
+
+
+def parse_meter(text: str) -> tuple[int, int] | None:
+    """Beats in a bar and their note value, or None for free meter."""
+    text = text.replace(" ", "")
+    if text.lower() in ("", "none"):
+        return None
+    if text.upper() in ("C", "C|"):
+        return (2, 2) if "|" in text else (4, 4)
+    match = re.match(r"\(?([1-9]\d?(?:\+\d\d?)*)\)?/([1-9]\d?)(?!\d)", text)
+    if not match:
+        raise ValueError(f"'{text}' is not a meter, such as 6/8 or C")
+    return sum(map(int, match[1].split("+"))), int(match[2])
+
+
+def parse_unit(text: str) -> Fraction:
+    match = re.fullmatch(r"([1-9]\d?)(?:\s*/\s*([1-9]\d{0,2}))?", text)
+    if not match:
+        raise ValueError(f"'{text}' is not a note length, such as 1/8")
+    return Fraction(int(match[1]), int(match[2] or 1))
+
+
+def parse_tempo(text: str, unit: Fraction) -> float | None:
+    """Seconds that a whole note takes, or None if the field is only words."""
+    text = re.sub(r'"[^"]*"', "", text).strip()
+    if not re.search(r"\d", text):
+        return None
+    length = r"[1-9]\d{0,2}/[1-9]\d{0,2}"
+    match = re.match(
+        rf"(?:((?:{length}\s*)+)=|[CL]([1-9]?)\s*=)?\s*(\d{{1,4}}(\.\d+)?)(?![\d/])", text
+    )
+    if not match or not float(match[3]):
+        raise ValueError(f"'{text}' is not a tempo, such as 1/4=120")
+    beat = (
+        sum(map(Fraction, re.findall(length, match[1]))) if match[1] else unit * int(match[2] or 1)
+    )
+    return 60 / float(match[3]) / float(beat)
+
+
+def parse_order(text: str) -> str:
+    """The parts to play: `A(BC)2` is ABCBC. Many files have free text here, which gives ''."""
+    order = re.sub(r"[\s.]", "", text)
+    group = r"\(([A-Z]*)\)(\d{0,2})|([A-Z])(\d{1,2})"
+    while match := re.search(group, order):
+        parts = (match[1] or match[3] or "") * int(match[2] or match[4] or 1)
+        order = order[: match.start()] + parts + order[match.end() :]
+        if len(order) > _MOST_PARTS:
+            raise ValueError(f"this order has over {_MOST_PARTS} parts")
+    return order if re.fullmatch("[A-Z]*", order) else ""
+
+
+def parse_text(text: str) -> str:
+    """A title, with accents written the TeX way put on their letters."""
+    text = re.sub(r"""\\([`'^~"])(\w)""", lambda match: match[2] + _ACCENTS[match[1]], text)
+    return unicodedata.normalize("NFC", text)
