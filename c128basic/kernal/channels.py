@@ -1,6 +1,6 @@
 """The kernal's files: which are open, where input and output go, and loading and saving."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,22 +52,27 @@ class Channels:
         self._ram = memory.ram0
         self._keyboard = keyboard
         self._editor = editor
-        self._bus = Bus(drives, printer)
+        self.bus = Bus(drives, printer)
         self._talker: tuple[Peripheral, int] | None = None
         self._listener: tuple[Peripheral, int] | None = None
         self.drive_status: bytes | None = None  # DS$, until the bus is used again
+        self.stored_program = b""  # BASIC's program, as it was last loaded or saved
+        # Machine code that has taken over a kernal vector.
+        self.write_hook: Callable[[bytes], None] | None = None
+        self.get_hook: Callable[[], int] | None = None
+        self.read_hook: Callable[[], Waiting[int]] | None = None
         self._ram[OUTPUT_DEVICE] = SCREEN
         self._ram[LAST_DEVICE] = FIRST_DRIVE  # left by the search for a boot disk
 
     def mount(self, unit: int, path: Path) -> None:
         """Make a folder or an image that unit, in place of what it was."""
         self.reset()
-        self._bus.mount(unit, path)
+        self.bus.mount(unit, path)
 
     def shut_down(self) -> None:
         """Let every device finish with its files."""
         self.reset()
-        self._bus.shut_down()
+        self.bus.shut_down()
 
     @property
     def input_device(self) -> int:
@@ -123,7 +128,7 @@ class Channels:
         if file.device < FIRST_SERIAL or file.secondary >= 0x80 or spared:
             return
         self._clock.spend(costs.ADDRESS_DEVICE)
-        if peripheral := self._bus.device(file.device):
+        if peripheral := self.bus.device(file.device):
             peripheral.close(channel)
         else:
             self._ram[STATUS] |= NO_DEVICE
@@ -169,6 +174,17 @@ class Channels:
 
     def write(self, data: bytes) -> None:
         """CHROUT, for each byte."""
+        (self.write_hook or self.write_directly)(data)
+
+    def read(self) -> Waiting[int]:
+        """CHRIN."""
+        return (self.read_hook or self.read_directly)()
+
+    def get(self) -> int:
+        """GETIN."""
+        return (self.get_hook or self.get_directly)()
+
+    def write_directly(self, data: bytes) -> None:
         if self._ram[OUTPUT_DEVICE] == SCREEN:
             self._editor.write(data)
         elif self._listener and self.output_device >= FIRST_SERIAL:
@@ -176,16 +192,14 @@ class Channels:
             self._ram[STATUS] |= peripheral.write(channel, data)
             self._clock.spend(len(data) * costs.SEND_BYTE)
 
-    def read(self) -> Waiting[int]:
-        """CHRIN."""
+    def read_directly(self) -> Waiting[int]:
         if self.input_device == KEYBOARD:
             return (yield from self._editor.read())
         if self.input_device == RS232:
             raise Unsupported("nothing is connected to the RS-232 port")
-        return self.get()
+        return self.get_directly()
 
-    def get(self) -> int:
-        """GETIN."""
+    def get_directly(self) -> int:
         device = self.input_device
         if device == KEYBOARD:
             return self._keyboard.get()
@@ -211,7 +225,7 @@ class Channels:
         self.reset()
         data, whole = self._address(device).load(name)
         yield from self._wait(costs.OPEN_FILE)
-        if len(data) < 2:
+        if whole and len(data) < 2:
             raise BasicError(Error.FILE_NOT_FOUND)
         if messages:
             self.write(b"\rVERIFYING" if verify else b"\rLOADING")
@@ -290,7 +304,7 @@ class Channels:
     def _address(self, device: int) -> Peripheral:
         self.drive_status = None
         self._clock.spend(costs.ADDRESS_DEVICE)
-        if peripheral := self._bus.device(device):
+        if peripheral := self.bus.device(device):
             return peripheral
         self._ram[STATUS] |= NO_DEVICE
         self.reset()

@@ -1,0 +1,340 @@
+"""A host folder as the disk of a 1581. How files map is a stored format: see docs/disks.md.
+
+Only the regular files directly in the folder are on the disk: no link, and nothing hidden.
+Whatever would be destroyed goes to the trash.
+"""
+
+import os
+import stat
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from c128basic.drives import host_text
+from c128basic.drives.models import CBM_1581
+from c128basic.drives.names import folded, from_host, to_host
+from c128basic.drives.status import DosError, Status
+from c128basic.drives.trash import Trash
+from c128basic.drives.volume import (
+    NAME_LENGTH,
+    Entry,
+    Kind,
+    Label,
+    Volume,
+    has_wildcard,
+    host_errors,
+    is_writable,
+)
+from c128basic.files import atomic_write
+from c128basic.listing.case import Case
+from c128basic.listing.decoding import is_text
+
+LARGEST_FILE = 16_000_000
+BLOCKS, SLOTS = 3160, 296
+
+_LISTING = ".bas"
+# In the order in which files of one stem get the plain name.
+_KINDS = {
+    _LISTING: Kind.PRG,
+    ".prg": Kind.PRG,
+    ".seq": Kind.SEQ,
+    ".usr": Kind.USR,
+    ".rel": Kind.REL,
+}
+_TEXT_SUFFIXES = (".txt", ".csv")
+_UNCLOSED = ""  # the place of a file that is not on the host yet
+
+
+class _Source(NamedTuple):
+    """How a program was kept, so that its next version is kept in the same way."""
+
+    host_name: str
+    case: Case | None  # None if it was tokenised
+
+
+class Folder(Volume):
+    model = CBM_1581
+
+    def __init__(self, path: Path) -> None:
+        self._path = path.resolve()
+        self._trash = Trash(self._path)
+        self._label = Label(from_host(self._path.name)[:NAME_LENGTH], b"01", b" 3D")
+        self._slots: list[Entry | None] = []
+        self._former_sources: dict[bytes, _Source] = {}  # of programs scratched or renamed
+        self._capacity: tuple[int, int] | None = None
+
+    def refresh(self) -> None:
+        """A file keeps its name and its slot for as long as the folder is mounted."""
+        with host_errors(writing=False):
+            found = dict(self._scan())
+        for slot, entry in enumerate(self._slots):
+            if entry and entry.closed:
+                facts = found.pop(str(entry.place), None)
+                self._slots[slot] = facts and self._described(entry.name, str(entry.place), facts)
+        taken = {folded(entry.name) for entry in self.entries()}
+        for host_name in sorted(found, key=_precedence):
+            name = next(name for name in _names_for(host_name) if folded(name) not in taken)
+            taken.add(folded(name))
+            self._add(self._described(name, host_name, found[host_name]))
+        # However much the folder holds already, a run starts with half a disk of room.
+        self._capacity = self._capacity or (
+            max(BLOCKS, self._blocks_used() + BLOCKS // 2),
+            max(SLOTS, len(self._slots) + SLOTS // 2),
+        )
+
+    def label(self) -> Label:
+        return self._label
+
+    def entries(self) -> list[Entry]:
+        if not self._capacity:
+            self.refresh()
+        return [entry for entry in self._slots if entry]
+
+    def blocks_free(self) -> int:
+        return max(0, self._limits()[0] - self._blocks_used())
+
+    def find(self, pattern: bytes) -> list[Entry]:
+        """A listing answers to its whole host name too: GAME.BAS for GAME."""
+        return super().find(pattern) or [
+            entry for entry in self._by_host_name(pattern) if _suffix(entry) == _LISTING
+        ]
+
+    def find_to_read(self, pattern: bytes) -> list[Entry]:
+        return self.find(pattern) or self._by_host_name(pattern) or self._by_stem(pattern)
+
+    def matches(self, pattern: bytes, name: bytes) -> bool:
+        return super().matches(folded(pattern), folded(name))
+
+    def raw_directory(self) -> bytes:
+        from c128basic.drives.image import raw_directory_of
+
+        return raw_directory_of(self._label, self.entries())
+
+    def read(self, entry: Entry) -> bytes:
+        contents = self._contents(entry)
+        if _suffix(entry) == _LISTING:
+            return host_text.tokenised(contents, str(self._file(entry)))
+        if _suffix(entry) in _TEXT_SUFFIXES:
+            return host_text.as_lines(contents)
+        return contents[1:] if entry.kind == Kind.REL else contents
+
+    def read_program(self, entry: Entry) -> bytes:
+        if _suffix(entry) == _LISTING or not (entry.typeless or entry.kind == Kind.PRG):
+            return self.read(entry)
+        return host_text.as_program(self._contents(entry), str(entry.place))
+
+    def record_length(self, entry: Entry) -> int:
+        return sum(self._contents(entry)[:1])
+
+    def check_writable(self, entry: Entry | None = None) -> None:
+        with host_errors():
+            if not is_writable(self._path) or (entry and entry.locked):
+                raise DosError(Status.WRITE_PROTECT_ON)
+
+    def begin(self, name: bytes, kind: Kind) -> Entry:
+        self.check_writable()
+        if len(self.entries()) >= self._limits()[1] or not self.blocks_free():
+            raise DosError(Status.DISK_FULL)
+        self._unused(_host_name(name, kind))
+        return self._add(Entry(name, kind, 0, _UNCLOSED, closed=False))
+
+    def store(self, entry: Entry, data: bytes, record_length: int = 0) -> Entry:
+        return self._save(entry, bytes([record_length]) + data if record_length else data)
+
+    def replace(self, entry: Entry, data: bytes) -> Entry:
+        return self._save(entry, data, keep_old=True)
+
+    def delete(self, entry: Entry) -> None:
+        if entry.closed:
+            self.check_writable(entry)
+            self._remember_source(entry)
+            with host_errors():
+                self._trash.move(self._file(entry))
+        self._update(entry, None)
+
+    def rename(self, entry: Entry, name: bytes) -> None:
+        if not entry.closed:
+            raise DosError(Status.WRITE_FILE_OPEN)
+        self.check_writable(entry)
+        if entry.typeless:
+            self.write(name, entry.kind, self.read(entry))
+            self.delete(entry)
+            return
+        self._remember_source(entry)
+        file = self._unused(to_host(name) + _suffix(entry))
+        with host_errors():
+            self._file(entry).rename(file)
+        self._update(entry, entry._replace(name=name, place=file.name))
+
+    def format(self, name: bytes, disk_id: bytes | None) -> None:
+        self.check_writable()
+        for entry in self.entries():
+            if not entry.locked:
+                self.delete(entry)
+        disk_id = (disk_id or self._label.id)[:2].ljust(2)
+        self._label = self._label._replace(name=name[:NAME_LENGTH], id=disk_id)
+
+    def validate(self) -> None:
+        for entry in self.entries():
+            if not entry.closed:
+                self.delete(entry)
+
+    def _save(self, entry: Entry, data: bytes, *, keep_old: bool = False) -> Entry:
+        self.check_writable(entry)
+        if self.blocks_for(len(data) - (entry.kind == Kind.REL), entry.kind) > (
+            self.blocks_free() + max(1, entry.blocks)
+        ):
+            raise DosError(Status.DISK_FULL)
+        with host_errors():
+            old = self._file(entry) if entry.closed and self._file(entry).exists() else None
+            host_name, contents = self._stored_form(entry, data, exists=old is not None)
+            file = old if old and old.name == host_name else self._unused(host_name)
+            if file == old and keep_old and (before := self._contents(entry)) != contents:
+                self._trash.copy(file, before)
+            with atomic_write(file) as stream:
+                stream.write(contents)
+            if old and old != file:
+                self._trash.move(old)
+            saved = self._described(entry.name, host_name, file.stat())
+        self._update(entry, saved)
+        return saved
+
+    def _stored_form(self, entry: Entry, data: bytes, *, exists: bool) -> tuple[str, bytes]:
+        """Only a listing is ever written under a suffix that is not the DOS's own."""
+        source = self._source(entry) if exists else self._former_sources.get(folded(entry.name))
+        if source and entry.kind == Kind.PRG:
+            contents = host_text.listed(data, source.case) if source.case else data
+            if contents is not None:
+                return source.host_name, contents
+        if exists and _suffix(entry) == _suffix_for(entry.kind):
+            return str(entry.place), data
+        return _host_name(entry.name, entry.kind), data
+
+    def _source(self, entry: Entry) -> _Source | None:
+        too_large = entry.blocks > BLOCKS
+        if too_large or not (entry.typeless or entry.kind == Kind.PRG):
+            return None
+        host_name, contents = str(entry.place), self._contents(entry)
+        if listing := host_text.as_listing(contents, host_name):
+            return _Source(host_name, listing.case)
+        if _suffix(entry) == _LISTING:
+            return _Source(host_name, Case.LOWER if is_text(contents) else None)
+        return None
+
+    def _remember_source(self, entry: Entry) -> None:
+        if source := self._source(entry):
+            for name in (entry.name, from_host(source.host_name)[:NAME_LENGTH]):
+                self._former_sources[folded(name)] = source
+
+    def _scan(self) -> Iterator[tuple[str, os.stat_result]]:
+        with os.scandir(self._path) as files:
+            for file in files:
+                try:
+                    facts = file.stat(follow_symlinks=False)
+                except FileNotFoundError:
+                    continue
+                if stat.S_ISREG(facts.st_mode) and not _is_hidden(file.name, facts):
+                    yield file.name, facts
+
+    def _described(self, name: bytes, host_name: str, facts: os.stat_result) -> Entry:
+        suffix = _split(host_name)[1]
+        kind = _KINDS.get(suffix, Kind.SEQ if suffix in _TEXT_SUFFIXES else Kind.PRG)
+        blocks = self.blocks_for(facts.st_size - (kind == Kind.REL), kind)
+        locked = not facts.st_mode & 0o222
+        return Entry(name, kind, blocks, host_name, locked=locked, typeless=suffix not in _KINDS)
+
+    def _contents(self, entry: Entry) -> bytes:
+        if not entry.closed:
+            return b""
+        with host_errors(writing=False), self._file(entry).open("rb") as file:
+            if os.fstat(file.fileno()).st_size > LARGEST_FILE:
+                raise DosError(Status.FILE_TOO_LARGE)
+            return file.read(LARGEST_FILE)
+
+    def _file(self, entry: Entry) -> Path:
+        file = self._path / str(entry.place)
+        if file.is_symlink():  # it has become one since the folder was last read
+            raise DosError(Status.FILE_NOT_FOUND)
+        return file
+
+    def _unused(self, host_name: str) -> Path:
+        """The name may be taken by what is not on the disk, such as a link or a folder."""
+        if os.path.lexists(self._path / host_name):
+            raise DosError(Status.FILE_EXISTS)
+        return self._path / host_name
+
+    def _by_host_name(self, pattern: bytes) -> list[Entry]:
+        if has_wildcard(pattern):
+            return []
+        return [e for e in self.entries() if folded(from_host(str(e.place))) == folded(pattern)]
+
+    def _by_stem(self, pattern: bytes) -> list[Entry]:
+        """Listings are often called .txt."""
+        return self._by_host_name(pattern + b".TXT")
+
+    def _limits(self) -> tuple[int, int]:
+        self.entries()
+        return self._capacity or (BLOCKS, SLOTS)
+
+    def _blocks_used(self) -> int:
+        return sum(max(1, entry.blocks) for entry in self._slots if entry and not entry.typeless)
+
+    def _add(self, entry: Entry) -> Entry:
+        if all(self._slots):
+            self._slots.append(entry)
+        else:
+            self._slots[self._slots.index(None)] = entry
+        return entry
+
+    def _update(self, old: Entry, new: Entry | None) -> None:
+        for slot, entry in enumerate(self._slots):
+            if entry and entry.name == old.name:
+                self._slots[slot] = new
+                return
+        if new:
+            self._add(new)
+
+
+def _split(host_name: str) -> tuple[str, str]:
+    stem, suffix = os.path.splitext(host_name)
+    return stem, suffix.lower()
+
+
+def _suffix(entry: Entry) -> str:
+    return _split(str(entry.place))[1]
+
+
+def _suffix_for(kind: Kind) -> str:
+    suffix = "." + kind.name.lower()
+    if suffix not in _KINDS:
+        raise DosError(Status.FILE_TYPE_MISMATCH)
+    return suffix
+
+
+def _host_name(name: bytes, kind: Kind) -> str:
+    return to_host(name) + _suffix_for(kind)
+
+
+def _precedence(host_name: str) -> tuple[str, int, str]:
+    stem, suffix = _split(host_name)
+    if suffix in _KINDS:
+        return stem.lower(), list(_KINDS).index(suffix), host_name
+    return host_name.lower(), len(_KINDS), host_name
+
+
+def _names_for(host_name: str) -> Iterator[bytes]:
+    """A file gets the first of these that no other has: GAME, GAME.PRG, GAME#2, GAME#3."""
+    stem, suffix = _split(host_name)
+    plain = from_host(stem if suffix in _KINDS else host_name)
+    yield plain[:NAME_LENGTH]
+    yield from_host(host_name)[:NAME_LENGTH]
+    for number in count(2):
+        mark = b"#%d" % number
+        yield plain[: NAME_LENGTH - len(mark)] + mark
+
+
+def _is_hidden(host_name: str, facts: os.stat_result) -> bool:
+    on_windows = getattr(facts, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+    on_macos = getattr(facts, "st_flags", 0) & stat.UF_HIDDEN
+    return host_name.startswith(".") or bool(on_windows or on_macos)

@@ -1,0 +1,120 @@
+"""The three disk formats: their tracks, and where header, directory and allocation map are."""
+
+from collections.abc import Callable
+from itertools import accumulate
+from typing import NamedTuple
+
+from c128basic.drives.models import CBM_1541, CBM_1571, CBM_1581, Model
+
+BLOCK_SIZE = 256
+
+
+class Block(NamedTuple):
+    track: int  # from 1
+    sector: int  # from 0
+
+
+class MapEntry(NamedTuple):
+    """Where a track's count of free sectors is, and its bits (set while a sector is free)."""
+
+    count_block: Block
+    count_offset: int
+    bits_block: Block
+    bits_offset: int
+
+
+class Geometry(NamedTuple):
+    model: Model
+    sectors: tuple[int, ...]  # of each track
+    header: Block
+    directory: Block
+    map_blocks: tuple[Block, ...]
+    map_entry: Callable[[int], MapEntry]
+    system_tracks: tuple[int, ...]  # one for each side that has a map; they hold no files
+    label_offset: int  # in the header: name, ID and format
+    marks: dict[Block, bytes]  # how formatting starts the header and the map's blocks
+    format_name: bytes
+    interleave: int
+    directory_interleave: int
+    extra_tracks: int = 0  # beyond the map: they can be read, and are never given to a file
+
+    @property
+    def tracks(self) -> range:
+        """The tracks of the allocation map."""
+        return range(1, len(self.sectors) - self.extra_tracks + 1)
+
+    @property
+    def block_count(self) -> int:
+        return sum(self.sectors)
+
+    def first_blocks(self) -> list[int]:
+        """How many blocks come before each track."""
+        return list(accumulate(self.sectors, initial=0))
+
+
+def _map_of_1571(track: int) -> MapEntry:
+    header = Block(18, 0)
+    if track <= 35:
+        return MapEntry(header, 4 * track, header, 4 * track + 1)
+    return MapEntry(header, 0xDD + track - 36, Block(53, 0), 3 * (track - 36))
+
+
+def _map_of_1581(track: int) -> MapEntry:
+    half, row = divmod(track - 1, 40)
+    block = Block(40, 1 + half)
+    return MapEntry(block, 16 + 6 * row, block, 17 + 6 * row)
+
+
+_SIDE = (21,) * 17 + (19,) * 7 + (18,) * 6 + (17,) * 5
+
+D64 = Geometry(
+    model=CBM_1541,
+    sectors=_SIDE,
+    header=Block(18, 0),
+    directory=Block(18, 1),
+    map_blocks=(),
+    map_entry=_map_of_1571,
+    system_tracks=(18,),
+    label_offset=0x90,
+    marks={Block(18, 0): b"\x12\x01A\x00"},
+    format_name=b"2A\xa0\xa0\xa0\xa0",
+    interleave=10,
+    directory_interleave=3,
+)
+D71 = D64._replace(
+    model=CBM_1571,
+    sectors=_SIDE * 2,
+    map_blocks=tuple(Block(53, sector) for sector in range(19)),  # the whole track is set aside
+    system_tracks=(18, 53),
+    marks={Block(18, 0): b"\x12\x01A\x80"},
+    interleave=6,
+)
+D81 = Geometry(
+    model=CBM_1581,
+    sectors=(40,) * 80,
+    header=Block(40, 0),
+    directory=Block(40, 3),
+    map_blocks=(Block(40, 1), Block(40, 2)),
+    map_entry=_map_of_1581,
+    system_tracks=(40,),
+    label_offset=4,
+    marks={
+        Block(40, 0): b"\x28\x03D\x00",
+        Block(40, 1): b"\x28\x02D\xbbID\xc0",
+        Block(40, 2): b"\x00\xffD\xbbID\xc0",
+    },
+    format_name=b"3D\xa0\xa0",
+    interleave=1,
+    directory_interleave=1,
+)
+
+BY_SUFFIX = {".d64": D64, ".d71": D71, ".d81": D81}
+_LONG_D64S = [D64._replace(sectors=_SIDE + (17,) * more, extra_tracks=more) for more in (5, 7)]
+
+
+def geometry_of_size(size: int) -> Geometry | None:
+    """An image is its blocks in order, perhaps followed by an error code for each."""
+    for geometry in (*BY_SUFFIX.values(), *_LONG_D64S):
+        if size in (geometry.block_count * BLOCK_SIZE, geometry.block_count * (BLOCK_SIZE + 1)):
+            return geometry
+    return None

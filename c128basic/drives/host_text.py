@@ -1,0 +1,59 @@
+"""Text files in a host folder: listings that load as programs, and notes that read as lines."""
+
+from contextlib import suppress
+
+from c128basic.errors import InputError, Unsupported
+from c128basic.listing.case import Case
+from c128basic.listing.decoding import decode_text, is_text
+from c128basic.listing.petscii import from_unicode
+from c128basic.listing.program import link, split_lines, tail
+from c128basic.listing.reader import Listing, parse_listing
+from c128basic.listing.writer import to_text
+
+_BASIC_STARTS = (0x1C01, 0x4001)  # without and with a graphics area
+_PC64_SIGNATURE, _PC64_HEADER = b"C64File\0", 26
+
+
+def tokenised(contents: bytes, host_name: str) -> bytes:
+    """A file that is meant to be a listing. The DOS has no words for a fault in one."""
+    if not contents or not is_text(contents):
+        return contents
+    try:
+        return parse_listing(contents, host_name).prg
+    except InputError as error:
+        raise Unsupported(str(error)) from None
+
+
+def as_program(contents: bytes, host_name: str) -> bytes:
+    """Any file that is being loaded: what it holds decides, not its suffix."""
+    if contents.startswith(_PC64_SIGNATURE):
+        return contents[_PC64_HEADER:]
+    listing = as_listing(contents, host_name)
+    return listing.prg if listing else contents
+
+
+def as_listing(contents: bytes, host_name: str) -> Listing | None:
+    if is_text(contents):
+        with suppress(InputError):
+            listing = parse_listing(contents, host_name)
+            return listing if listing.lines else None
+    return None
+
+
+def listed(program: bytes, case: Case) -> bytes | None:
+    """A saved file as a listing, if it is a BASIC program."""
+    address, body = int.from_bytes(program[:2], "little"), program[2:]
+    lines = split_lines(body)
+    if address not in _BASIC_STARTS or link(lines, address) + tail(body) != body:
+        return None
+    return to_text(body, case).encode()
+
+
+def as_lines(contents: bytes) -> bytes:
+    """Host text as INPUT# wants it. What has no line feeds is taken to be PETSCII already."""
+    if b"\n" not in contents or not is_text(contents):
+        return contents
+    text = decode_text(contents)
+    mixed = text != text.upper()
+    codes = {char: from_unicode(char, mixed) or ord("?") for char in set(text)}
+    return bytes(map((codes | {"\n": 13, "\t": 9}).__getitem__, text))

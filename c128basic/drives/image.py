@@ -1,0 +1,282 @@
+"""A D64, D71 or D81 image as a disk: its directory and its files."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from c128basic.drives.geometry import BLOCK_SIZE, D81, Block, Geometry, geometry_of_size
+from c128basic.drives.side_sectors import write_index
+from c128basic.drives.status import DosError, Status
+from c128basic.drives.surface import Surface
+from c128basic.drives.volume import (
+    BLOCK_DATA,
+    NAME_LENGTH,
+    PADDING,
+    Entry,
+    Kind,
+    Label,
+    Volume,
+    host_errors,
+    is_writable,
+)
+from c128basic.files import atomic_write
+
+# A slot of the directory. Its first two bytes are the block's link, or unused.
+_SLOT_SIZE = 32
+_TYPE, _FIRST, _NAME, _INDEX, _RECORD_LENGTH, _BLOCKS = 2, 3, 5, 21, 23, 30
+_CLOSED, _LOCKED, _KIND_BITS = 0x80, 0x40, 0x07
+_LAST_DIRECTORY_BLOCK = b"\0\xff"
+
+
+class Image(Volume):
+    """A disk in memory. See `ImageFile` for one that is kept in a file."""
+
+    def __init__(self, data: bytes) -> None:
+        self._insert(data)
+
+    @staticmethod
+    def blank(geometry: Geometry, name: bytes, disk_id: bytes = b"01") -> "Image":
+        image = Image(bytes(geometry.block_count * BLOCK_SIZE))
+        image.format(name, disk_id)
+        return image
+
+    @property
+    def data(self) -> bytes:
+        return bytes(self.surface.data)
+
+    def refresh(self) -> None:
+        """Nobody else can change it."""
+
+    def check_writable(self, entry: Entry | None = None) -> None:
+        """It always is."""
+
+    def label(self) -> Label:
+        geometry = self.surface.geometry
+        text = self.surface.read(geometry.header)[geometry.label_offset :]
+        return Label(text[:NAME_LENGTH], text[18:20], text[20:23])
+
+    def entries(self) -> list[Entry]:
+        return [self._entry(slot) for slot in self._slots() if self.surface.data[slot + _TYPE]]
+
+    def blocks_free(self) -> int:
+        return self.surface.blocks_free()
+
+    def raw_directory(self) -> bytes:
+        return self.surface.read_chain(self.surface.geometry.header)
+
+    def read(self, entry: Entry) -> bytes:
+        return self.surface.read_chain(self.surface.link_at(int(entry.place) + _FIRST))
+
+    def record_length(self, entry: Entry) -> int:
+        return self.surface.data[int(entry.place) + _RECORD_LENGTH]
+
+    def begin(self, name: bytes, kind: Kind) -> Entry:
+        with self.change(lasting=False):
+            slot = self._new_slot(name)
+            self._fill(slot, kind, b"", 0)
+            self._put(slot + _TYPE, bytes([kind]))
+            self._put(slot + _BLOCKS, bytes(2))
+        return self._entry(slot)
+
+    def store(self, entry: Entry, data: bytes, record_length: int = 0) -> Entry:
+        with self.change():
+            slot = self._slot_of(entry)
+            if slot is None:  # the host has changed the image since the file was opened
+                slot = self._new_slot(entry.name)
+            else:
+                self._release(slot)
+            self._fill(slot, entry.kind, data, record_length)
+            self._put(slot + _TYPE, bytes([_type_byte(entry._replace(closed=True))]))
+        return self._entry(slot)
+
+    def delete(self, entry: Entry) -> None:
+        with self.change():
+            if (slot := self._slot_of(entry)) is not None:
+                self._release(slot)
+
+    def rename(self, entry: Entry, name: bytes) -> None:
+        with self.change():
+            self._put(int(entry.place) + _NAME, _padded(name))
+
+    def format(self, name: bytes, disk_id: bytes | None) -> None:
+        geometry = self.surface.geometry
+        with self.change():
+            if disk_id is None:
+                disk_id = self.label().id
+            else:
+                self._insert(bytes(len(self.surface.data)))
+            disk_id = disk_id[:2].ljust(2, PADDING)
+            for block, mark in geometry.marks.items():
+                self.surface.write(block, mark.replace(b"ID", disk_id))
+            label = _padded(name) + PADDING * 2 + disk_id + PADDING + geometry.format_name
+            self._put(self.surface.offset(geometry.header) + geometry.label_offset, label)
+            self.surface.write(geometry.directory, _LAST_DIRECTORY_BLOCK)
+            self.surface.rebuild_map(self._blocks_in_use())
+
+    def validate(self) -> None:
+        with self.change():
+            for entry in self.entries():
+                if entry.closed:
+                    list(self._blocks_of(int(entry.place)))  # a broken chain ends the job
+                else:
+                    self._put(int(entry.place) + _TYPE, b"\0")
+            self.surface.rebuild_map(self._blocks_in_use())
+
+    @contextmanager
+    def change(self, *, lasting: bool = True) -> Iterator[None]:
+        """Undo a change that fails half-way, or that cannot be kept."""
+        self.check_writable()
+        before = self.data
+        try:
+            yield
+            if lasting:
+                self._keep()
+        except BaseException:
+            self.surface.data[:] = before
+            raise
+
+    def _keep(self) -> None:
+        """Memory is all there is."""
+
+    def _insert(self, data: bytes) -> None:
+        self.surface = Surface(_geometry(len(data)), data)
+        self.model = self.surface.geometry.model
+
+    def _directory_blocks(self) -> list[Block]:
+        return list(self.surface.chain(self.surface.geometry.directory))
+
+    def _slots(self) -> list[int]:
+        offsets = map(self.surface.offset, self._directory_blocks())
+        return [offset + at for offset in offsets for at in range(0, BLOCK_SIZE, _SLOT_SIZE)]
+
+    def _entry(self, slot: int) -> Entry:
+        fields = bytes(self.surface.data[slot : slot + _SLOT_SIZE])
+        name, _, remark = fields[_NAME:_INDEX].partition(PADDING)
+        kind = fields[_TYPE] & _KIND_BITS
+        return Entry(
+            name,
+            Kind(kind) if kind <= Kind.CBM else Kind.DEL,
+            int.from_bytes(fields[_BLOCKS:], "little"),
+            slot,
+            closed=bool(fields[_TYPE] & _CLOSED),
+            locked=bool(fields[_TYPE] & _LOCKED),
+            remark=remark,
+        )
+
+    def _slot_of(self, entry: Entry) -> int | None:
+        slots = [int(other.place) for other in self.entries() if other.name == entry.name]
+        return int(entry.place) if entry.place in slots else next(iter(slots), None)
+
+    def _new_slot(self, name: bytes) -> int:
+        slot = next((slot for slot in self._slots() if not self.surface.data[slot + _TYPE]), None)
+        if slot is None:
+            last = self._directory_blocks()[-1]
+            block = self.surface.allocate_directory_block(last, self._blocks_in_use())
+            self._put(self.surface.offset(last), bytes(block))
+            self.surface.write(block, _LAST_DIRECTORY_BLOCK)
+            slot = self.surface.offset(block)
+        self._put(slot + _TYPE, bytes(_SLOT_SIZE - _TYPE))
+        self._put(slot + _NAME, _padded(name))
+        return slot
+
+    def _fill(self, slot: int, kind: Kind, data: bytes, record_length: int) -> None:
+        indexed = kind if record_length else Kind.SEQ
+        blocks = self.surface.allocate(self.blocks_for(len(data), indexed), self._blocks_in_use())
+        data_count = self.blocks_for(len(data), Kind.SEQ)
+        chain, index = blocks[:data_count], blocks[data_count:]
+        self.surface.write_chain(chain, data)
+        self._put(slot + _FIRST, bytes(chain[0]))
+        self._put(slot + _INDEX, bytes((*index[0], record_length)) if index else bytes(3))
+        self._put(slot + _BLOCKS, len(blocks).to_bytes(2, "little"))
+        if index:
+            write_index(self.surface, index, chain, record_length)
+
+    def _release(self, slot: int) -> None:
+        """Empty a slot, and free the blocks that no other file shares."""
+        blocks = self._reachable(slot)
+        self._put(slot + _TYPE, b"\0")
+        for block in blocks - self._blocks_in_use():
+            self.surface.mark(block, free=True)
+
+    def _blocks_of(self, slot: int) -> Iterator[Block]:
+        entry, first = self._entry(slot), self.surface.link_at(slot + _FIRST)
+        if entry.kind == Kind.CBM:
+            yield from self.surface.run(first, entry.blocks)
+            return
+        yield from self.surface.chain(first)
+        # GEOS keeps a file's icon where a relative file has its index.
+        yield from self.surface.chain(self.surface.link_at(slot + _INDEX))
+
+    def _reachable(self, slot: int) -> set[Block]:
+        blocks: set[Block] = set()
+        with suppress(DosError):
+            blocks.update(self._blocks_of(slot))
+        return blocks
+
+    def _blocks_in_use(self) -> set[Block]:
+        geometry = self.surface.geometry
+        used = {geometry.header, *geometry.map_blocks, *self._directory_blocks()}
+        return used.union(*(self._reachable(int(entry.place)) for entry in self.entries()))
+
+    def _put(self, offset: int, data: bytes) -> None:
+        self.surface.data[offset : offset + len(data)] = data
+
+
+class ImageFile(Image):
+    """Each change replaces the whole file in one step."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()
+        self._version: tuple[int, ...] = ()
+        self.refresh()
+
+    def refresh(self) -> None:
+        with host_errors(writing=False):
+            version = self._current_version()
+            if version != self._version:
+                _geometry(version[0])
+                self._insert(self._path.read_bytes())
+                self._version = version
+
+    def check_writable(self, entry: Entry | None = None) -> None:
+        with host_errors():
+            if not is_writable(self._path):
+                raise DosError(Status.WRITE_PROTECT_ON)
+
+    def _keep(self) -> None:
+        with host_errors():
+            with atomic_write(self._path) as file:
+                file.write(self.surface.data)
+            self._version = self._current_version()
+
+    def _current_version(self) -> tuple[int, ...]:
+        facts = self._path.stat()
+        return facts.st_size, facts.st_mtime_ns, facts.st_ino
+
+
+def raw_directory_of(label: Label, entries: list[Entry]) -> bytes:
+    """What a D81 with these files would give, though no entry says where its file is."""
+    slots = b"".join(
+        bytes((0, 0, _type_byte(entry), 0, 0))
+        + _padded(entry.name).ljust(_BLOCKS - _NAME, b"\0")
+        + min(entry.blocks, 0xFFFF).to_bytes(2, "little")
+        for entry in entries
+    )
+    blocks = [slots[at + 2 : at + BLOCK_SIZE] for at in range(0, len(slots) or 1, BLOCK_SIZE)]
+    header = Image.blank(D81, label.name, label.id).raw_directory()[:BLOCK_DATA]
+    return header + b"".join(block.ljust(BLOCK_DATA, b"\0") for block in blocks)
+
+
+def _type_byte(entry: Entry) -> int:
+    return entry.kind | _CLOSED * entry.closed | _LOCKED * entry.locked
+
+
+def _geometry(size: int) -> Geometry:
+    if geometry := geometry_of_size(size):
+        return geometry
+    cause = f"{size:,} bytes is not the size of a D64 (174,848), D71 (349,696) or D81 (819,200)"
+    raise DosError(Status.DRIVE_NOT_READY, cause=cause)
+
+
+def _padded(name: bytes) -> bytes:
+    return name[:NAME_LENGTH].ljust(NAME_LENGTH, PADDING)

@@ -1,0 +1,96 @@
+"""Find the program that a command line names: game.bas, game.d81 or game.d81:NAME."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from c128basic.errors import InputError
+from c128basic.listing.decoding import read_limited
+
+if TYPE_CHECKING:
+    from c128basic.drives.volume import Entry, Volume
+
+_SMALLEST_IMAGE = 174_848
+_IMAGE_SUFFIXES = (".d64", ".d71", ".d81")
+
+
+class Program(NamedTuple):
+    data: bytes
+    name: str  # for messages
+    drive: Path  # its folder or its image
+
+
+def split_spec(spec: str | Path) -> tuple[Path, str | None]:
+    """A file that exists under the whole name wins. The name on the disk may have colons too."""
+    text = str(spec)
+    if not os.path.exists(text):
+        for at, char in enumerate(text):
+            if char == ":" and (os.path.isfile(text[:at]) or _named_as_image(Path(text[:at]))):
+                return Path(text[:at]), text[at + 1 :]
+    return Path(text), None
+
+
+def read_program(spec: str | Path) -> Program:
+    path, wanted = split_spec(spec)
+    if wanted is None:
+        data = read_limited(path)
+        if not _is_meant_as_image(path, data):
+            return Program(data, str(path), path.absolute().parent)
+    return _read_from_image(path, wanted)
+
+
+def _named_as_image(path: Path) -> bool:
+    return path.suffix.lower() in _IMAGE_SUFFIXES
+
+
+def _is_meant_as_image(path: Path, data: bytes) -> bool:
+    """A damaged image is reported as one, but a program is taken whatever it is called."""
+    if len(data) < _SMALLEST_IMAGE and not _named_as_image(path):
+        return False
+    from c128basic.drives.mounting import is_image
+
+    return is_image(path) or (_named_as_image(path) and not _is_basic(data))
+
+
+def _read_from_image(path: Path, wanted: str | None) -> Program:
+    from c128basic.drives.mounting import open_volume, reported
+    from c128basic.drives.names import to_host
+
+    volume = open_volume(path)
+    for entry in _named(volume, wanted) if wanted else _programs(volume):
+        name = f"{path}:{to_host(entry.name)}"
+        with reported(name):
+            data = volume.read(entry)
+        if wanted or _is_basic(data, tokenised=True):
+            return Program(data, name, path)
+    missing = f"no program named {wanted}" if wanted else "no BASIC program"
+    raise InputError(f"{path}: the disk has {missing}; `c128basic convert {path}` lists its files")
+
+
+def _programs(volume: "Volume") -> Iterator["Entry"]:
+    """Entries of no blocks are decoration, and may point anywhere."""
+    return (e for e in volume.entries() if e.kind.name == "PRG" and e.closed and e.blocks)
+
+
+def _named(volume: "Volume", wanted: str) -> list["Entry"]:
+    """As typed, in any letter case; or as a folder would name the file. Wildcards work."""
+    from c128basic.drives.names import folded, from_host
+
+    typed = wanted.upper().encode("ascii", "replace")
+    entries = [entry for entry in volume.entries() if entry.closed and entry.kind.name != "DEL"]
+    entries.sort(key=lambda entry: entry.kind.name != "PRG")
+    for pattern in (typed, folded(from_host(wanted))):
+        if found := [entry for entry in entries if volume.matches(pattern, folded(entry.name))]:
+            return found
+    return []
+
+
+def _is_basic(data: bytes, *, tokenised: bool = False) -> bool:
+    from c128basic.listing.reader import parse_listing
+
+    with suppress(InputError):
+        listing = parse_listing(data, "")
+        return bool(listing.lines) and not (tokenised and listing.is_text)
+    return False

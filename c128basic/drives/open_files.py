@@ -1,0 +1,218 @@
+"""A drive's data channels: opening a file by name, and what may be open at once."""
+
+from c128basic.drives import directory, syntax
+from c128basic.drives.status import DosError, Status
+from c128basic.drives.streams import Buffer, Reader, Records, Stream, Writer
+from c128basic.drives.syntax import FileRequest, Mode
+from c128basic.drives.volume import (
+    BLOCK_DATA,
+    NAME_LENGTH,
+    PADDING,
+    Entry,
+    Kind,
+    Volume,
+    has_wildcard,
+)
+
+_LOAD_CHANNEL, _SAVE_CHANNEL = 0, 1
+
+
+class OpenFiles:
+    def __init__(self, volume: Volume) -> None:
+        self._volume = volume
+        self._model = volume.model
+        self._streams: dict[int, Stream] = {}
+        self._last_program: bytes | None = None  # what the name * loads
+
+    def get(self, channel: int) -> Stream | None:
+        return self._streams.get(channel)
+
+    def is_open(self, entry: Entry, kind: type[Stream] = Stream) -> bool:
+        streams = (stream for stream in self._streams.values() if isinstance(stream, kind))
+        return any(stream.entry and stream.entry.name == entry.name for stream in streams)
+
+    def follow(self, entry: Entry, name: bytes) -> None:
+        """A file that is open has been renamed."""
+        for stream in self._streams.values():
+            if stream.entry and stream.entry.name == entry.name:
+                stream.entry = self._volume.find(name)[0]
+
+    def catch_up(self) -> None:
+        """Before a look at the directory: save changed records, and see the host's changes."""
+        self._volume.refresh()
+        for stream in self._streams.values():
+            stream.flush()
+
+    def open(self, channel: int, text: bytes) -> None:
+        """What the channel had open before is dropped, unclosed."""
+        self.catch_up()
+        self._streams.pop(channel, None)
+        if text.startswith(b"#"):
+            self._claim(Buffer.buffers)
+            stream: Stream = Buffer()
+        elif text.startswith(b"$"):
+            self._claim(Reader.buffers)
+            raw = channel != _LOAD_CHANNEL
+            stream = Reader(self._volume.raw_directory() if raw else self._directory(text))
+        else:
+            stream = self._open_file(channel, self._request(channel, text))
+        self._streams[channel] = stream
+
+    def load(self, text: bytes) -> bytes:
+        self.catch_up()
+        if text.startswith(b"$"):
+            return self._directory(text)
+        request = self._request(_LOAD_CHANNEL, text)
+        entries = self._volume.find_to_read(request.name)
+        if self._model.burst or text.startswith(b"*"):
+            entries = [entry for entry in entries if entry.typeless or entry.kind == request.kind]
+        entry = self._readable(entries, request)
+        self._last_program = entry.name
+        return self._volume.read_program(entry)
+
+    def write(self, channel: int, data: bytes) -> bool:
+        stream = self._streams.get(channel)
+        try:
+            if isinstance(stream, Records):
+                self._volume.check_writable(stream.entry)
+            return bool(stream and stream.write(data))
+        except DosError:
+            if isinstance(stream, Writer):
+                del self._streams[channel]
+            raise
+
+    def close(self, channel: int) -> None:
+        if stream := self._streams.pop(channel, None):
+            if isinstance(stream, Writer | Records):
+                self._volume.refresh()
+            stream.close()
+
+    def close_all(self) -> None:
+        """One file that cannot be closed does not cost the others."""
+        try:
+            self.close(max(self._streams, default=0))
+        finally:
+            if self._streams:
+                self.close_all()
+
+    def drop_all(self) -> None:
+        """Files that were being written stay unclosed."""
+        self.catch_up()
+        self._streams.clear()
+
+    def shut_down(self) -> None:
+        """Keep what a program wrote and did not close, but let no half replace a whole file."""
+        for channel, stream in list(self._streams.items()):
+            if isinstance(stream, Writer) and stream.replaces:
+                del self._streams[channel]
+        self.close_all()
+
+    def _request(self, channel: int, text: bytes) -> FileRequest:
+        request = syntax.file_request(text, self._model)
+        if channel == _LOAD_CHANNEL and text == b"*" and self._last_program:
+            request = request._replace(name=self._last_program)
+        if channel in (_LOAD_CHANNEL, _SAVE_CHANNEL):
+            mode = Mode.WRITE if channel == _SAVE_CHANNEL else Mode.READ
+            request = request._replace(kind=request.kind or Kind.PRG, mode=mode)
+        return request
+
+    def _open_file(self, channel: int, request: FileRequest) -> Stream:
+        if request.mode == Mode.WRITE or (
+            request.record_length and not self._volume.find(request.name)
+        ):
+            stream = self._create(request)
+        else:
+            stream = self._open_existing(request)
+        if channel in (_LOAD_CHANNEL, _SAVE_CHANNEL) and stream.entry:
+            self._last_program = stream.entry.name
+        return stream
+
+    def _open_existing(self, request: FileRequest) -> Stream:
+        entry = self._readable(self._volume.find_to_read(request.name), request)
+        if request.mode == Mode.APPEND:
+            if entry.kind == Kind.REL:
+                raise DosError(Status.FILE_TYPE_MISMATCH)
+            self._claim(Writer.buffers)
+            self._volume.check_writable(entry)
+            return Writer(self._volume, entry, self._volume.read(entry))
+        if entry.kind != Kind.REL:
+            self._claim(Reader.buffers)
+            return Reader(self._volume.read(entry), entry)
+        length = self._volume.record_length(entry)
+        if not 0 < length <= BLOCK_DATA or request.record_length not in (0, length):
+            raise DosError(Status.RECORD_NOT_PRESENT)
+        self._claim(Records.buffers)
+        return Records(self._volume, entry, length, self._volume.read(entry))
+
+    def _readable(self, entries: list[Entry], request: FileRequest) -> Entry:
+        if not entries:
+            raise DosError(Status.FILE_NOT_FOUND)
+        entry = entries[0]
+        if request.mode != Mode.RECOVER and not self._as_shown(entry).closed:
+            raise DosError(Status.WRITE_FILE_OPEN)
+        _check_kind(entry, request.kind)
+        return entry
+
+    def _create(self, request: FileRequest) -> Stream:
+        name = new_name(request.name)
+        old = next(iter(self._volume.find(name)), None)
+        if old and self.is_open(old, Writer):
+            raise DosError(Status.WRITE_FILE_OPEN)
+        if old and old.closed:
+            return self._replace(old, request)
+        kind = request.kind or Kind.SEQ
+        self._claim(Records.buffers if kind == Kind.REL else Writer.buffers)
+        if old:
+            self._volume.delete(old)
+        if kind != Kind.REL:
+            return Writer(self._volume, self._volume.begin(name, kind))
+        if not 0 < (length := request.record_length) <= BLOCK_DATA:
+            raise DosError(Status.OVERFLOW_IN_RECORD)
+        records = Records.unused(length, BLOCK_DATA // length)
+        entry = self._volume.write(name, kind, records, record_length=length)
+        return Records(self._volume, entry, length, records)
+
+    def _replace(self, old: Entry, request: FileRequest) -> Writer:
+        if not request.replace:
+            raise DosError(Status.FILE_EXISTS)
+        _check_kind(old, request.kind)
+        if old.kind == Kind.REL:
+            raise DosError(Status.FILE_TYPE_MISMATCH)
+        self._claim(Writer.buffers)
+        self._volume.check_writable(old)
+        return Writer(self._volume, old._replace(kind=request.kind or old.kind), replaces=True)
+
+    def _claim(self, buffers: int) -> None:
+        if sum(stream.buffers for stream in self._streams.values()) + buffers > self._model.buffers:
+            raise DosError(Status.NO_CHANNEL)
+
+    def _directory(self, text: bytes) -> bytes:
+        patterns, kind = syntax.directory_request(text, self._model)
+        entries = [
+            self._as_shown(entry)
+            for entry in self._volume.entries()
+            if kind in (None, entry.kind)
+            and any(self._volume.matches(pattern, entry.name) for pattern in patterns)
+        ]
+        return directory.as_program(directory.listing_lines(self._volume, entries))
+
+    def _as_shown(self, entry: Entry) -> Entry:
+        """A file that is being added to counts as unclosed, though the disk has it whole."""
+        writers = (stream for stream in self._streams.values() if isinstance(stream, Writer))
+        if any(writer.entry.name == entry.name and not writer.replaces for writer in writers):
+            return entry._replace(closed=False)
+        return entry
+
+
+def new_name(text: bytes) -> bytes:
+    if has_wildcard(text):
+        raise DosError(Status.WILDCARD_IN_NAME)
+    if not (name := text.partition(PADDING)[0][:NAME_LENGTH]):
+        raise DosError(Status.NO_NAME)
+    return name
+
+
+def _check_kind(entry: Entry, wanted: Kind | None) -> None:
+    fits = wanted in (None, entry.kind) or (entry.typeless and wanted != Kind.REL)
+    if not fits or entry.kind == Kind.CBM:
+        raise DosError(Status.FILE_TYPE_MISMATCH)

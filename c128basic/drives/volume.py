@@ -1,0 +1,177 @@
+"""What the DOS needs of a disk, be it an image or a host folder."""
+
+import errno
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from c128basic.drives.models import Model
+from c128basic.drives.status import DosError, Status
+
+NAME_LENGTH = 16
+PADDING = b"\xa0"
+BLOCK_DATA = 254  # a block's first two bytes link to the next
+BLOCKS_PER_SIDE_SECTOR = 120
+
+
+class Kind(IntEnum):
+    DEL = 0
+    SEQ = 1
+    PRG = 2
+    USR = 3
+    REL = 4
+    CBM = 5  # a partition of a 1581
+
+
+class Entry(NamedTuple):
+    """A file, as the directory shows it."""
+
+    name: bytes
+    kind: Kind
+    blocks: int
+    place: int | str  # the volume's handle: an offset in the image, or a host name
+    closed: bool = True
+    locked: bool = False
+    typeless: bool = False  # a host file that may be read as any kind
+    remark: bytes = b""  # what follows the name's end, which disks use for hints such as ,8,1
+
+
+class Label(NamedTuple):
+    name: bytes
+    id: bytes
+    format_name: bytes  # with the byte before it
+
+
+class Volume(ABC):
+    """Every change is whole or not made at all. Faults are `DosError`s."""
+
+    model: Model
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Notice what the host has changed."""
+
+    @abstractmethod
+    def label(self) -> Label: ...
+
+    @abstractmethod
+    def entries(self) -> list[Entry]: ...
+
+    @abstractmethod
+    def blocks_free(self) -> int: ...
+
+    @abstractmethod
+    def raw_directory(self) -> bytes:
+        """The header and the directory's blocks, without their links."""
+
+    @abstractmethod
+    def read(self, entry: Entry) -> bytes: ...
+
+    @abstractmethod
+    def record_length(self, entry: Entry) -> int: ...
+
+    @abstractmethod
+    def check_writable(self, entry: Entry | None = None) -> None: ...
+
+    @abstractmethod
+    def begin(self, name: bytes, kind: Kind) -> Entry:
+        """Make an unclosed file, which `store` completes."""
+
+    @abstractmethod
+    def store(self, entry: Entry, data: bytes, record_length: int = 0) -> Entry:
+        """Give a file its contents, and close it."""
+
+    @abstractmethod
+    def delete(self, entry: Entry) -> None: ...
+
+    @abstractmethod
+    def rename(self, entry: Entry, name: bytes) -> None: ...
+
+    @abstractmethod
+    def format(self, name: bytes, disk_id: bytes | None) -> None:
+        """Empty the disk. Without an ID it keeps the old one."""
+
+    @abstractmethod
+    def validate(self) -> None:
+        """Drop unclosed files, and free the blocks that belong to no file."""
+
+    def read_program(self, entry: Entry) -> bytes:
+        """The file as LOAD gets it."""
+        return self.read(entry)
+
+    def replace(self, entry: Entry, data: bytes) -> Entry:
+        """`store`, where the old contents are not part of the new."""
+        return self.store(entry, data)
+
+    def write(
+        self,
+        name: bytes,
+        kind: Kind,
+        data: bytes,
+        *,
+        replacing: Entry | None = None,
+        record_length: int = 0,
+    ) -> Entry:
+        """Make a whole file at once."""
+        if replacing:
+            return self.replace(replacing._replace(kind=kind), data)
+        entry = self.begin(name, kind)
+        try:
+            return self.store(entry, data, record_length)
+        except DosError:
+            self.delete(entry)
+            raise
+
+    def find(self, pattern: bytes) -> list[Entry]:
+        return [entry for entry in self.entries() if self.matches(pattern, entry.name)]
+
+    def find_to_read(self, pattern: bytes) -> list[Entry]:
+        """`find`, which may be more generous since nothing will be changed."""
+        return self.find(pattern)
+
+    def matches(self, pattern: bytes, name: bytes) -> bool:
+        head, star, tail = pattern.partition(PADDING)[0].partition(b"*")
+        if not star:
+            return _fits(head[:NAME_LENGTH], name)
+        if tail and self.model.matches_after_star and not _fits(tail, name[-len(tail) :]):
+            return False
+        return _fits(head, name[: len(head)])
+
+    def blocks_for(self, size: int, kind: Kind) -> int:
+        blocks = max(1, -(-size // BLOCK_DATA))
+        if kind == Kind.REL:
+            blocks += -(-blocks // BLOCKS_PER_SIDE_SECTOR) + self.model.super_side_sector
+        return blocks
+
+
+def _fits(pattern: bytes, name: bytes) -> bool:
+    return len(pattern) == len(name) and all(
+        wanted in (found, ord("?")) for wanted, found in zip(pattern, name, strict=True)
+    )
+
+
+def has_wildcard(pattern: bytes) -> bool:
+    return b"*" in pattern or b"?" in pattern
+
+
+def is_writable(path: Path) -> bool:
+    """The permission bits count for the superuser too: they are the write-protect tab."""
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
+
+
+@contextmanager
+def host_errors(*, writing: bool = True) -> Iterator[None]:
+    """Say in the DOS's terms what the host refused."""
+    try:
+        yield
+    except OSError as error:
+        status = Status.DRIVE_NOT_READY
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            status = Status.DISK_FULL
+        elif writing and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            status = Status.WRITE_PROTECT_ON
+        raise DosError(status, cause=error.strerror or "") from None
