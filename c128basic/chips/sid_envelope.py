@@ -6,6 +6,9 @@ FULL_LEVEL = 255
 # Cycles between steps, for each of the sixteen rates.
 _PERIODS = (9, 32, 63, 95, 149, 220, 267, 313, 392, 977, 1954, 3126, 3907, 11720, 19532, 31251)
 _COUNTER_WRAP = 32767
+# It runs free, so any value would do, but single cycles can decide whether a note is late. This
+# one is in step with reSIDfp as the timbre tests start it.
+_COUNTER_AT_START = 5
 
 # A fall is made to look exponential: on passing one of these levels, in either direction, the
 # chip latches how many periods each falling step takes.
@@ -24,7 +27,7 @@ class Envelope:
         self._traced = traced
         self._phase = RELEASE
         self._cycle = 0
-        self._counter = 0  # cycles since the last period ended; 15 bits
+        self._counter = _COUNTER_AT_START  # cycles since the last period ended; 15 bits
         self._slowness = 1
         self._periods_waited = 0
 

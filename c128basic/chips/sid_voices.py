@@ -10,6 +10,7 @@ from c128basic.chips.sid_envelope import Envelope
 from c128basic.chips.sid_waveforms import (
     GATE,
     NOISE,
+    NOISE_AT_POWER_ON,
     NOISE_FULL,
     PULSE,
     RING,
@@ -34,7 +35,7 @@ NOISE_OFFSET = 1 << 19
 
 # How long charge lasts: an output with no waveform, or the noise register under the test bit.
 LEAK_CYCLES = {"8580": 800_000, "6581": 54_000}
-_SYNC_MEMORY_CYCLES = 1 << 20
+_SYNC_MEMORY_CYCLES = 1 << 22  # longer than any block that the synthesizer renders
 
 
 class Stretch(NamedTuple):
@@ -76,7 +77,7 @@ class Oscillator:
         self.phase = 0
         self.cycle = 0
         self._chip = chip
-        self._noise = noise_after_test(NOISE_FULL)
+        self._noise = NOISE_AT_POWER_ON
         self._noise_phase = 0  # like `phase`, but sync is taken not to disturb the noise
         self._tested_at = 0
         self._held = 0
@@ -191,9 +192,7 @@ class Voices:
     def _advance_together(self, cycle: int) -> None:
         oscillators = self.oscillators
         # Sync wipes out the past, so of a long pause that nobody hears only the end matters.
-        free_until = (
-            cycle if not self._coupled else 0 if self._traced else cycle - _SYNC_MEMORY_CYCLES
-        )
+        free_until = cycle - _SYNC_MEMORY_CYCLES if self._coupled else cycle
         for voice in range(3):
             self._advance_alone(voice, free_until)
         if cycle <= oscillators[0].cycle:

@@ -7,7 +7,16 @@ TOP = 0xFFF
 NOISE_BITS = 23
 NOISE_FULL = (1 << NOISE_BITS) - 1  # all ones, and also the length of the sequence
 NOISE_TAPS = (20, 18, 14, 11, 9, 5, 2, 0)  # the output's bits 11 to 4
+NOISE_AT_POWER_ON = 0x7FFFFE
 _NOISE_FEEDBACK = 18
+
+# Combined waveforms are wired together, so a bit that is low pulls at its neighbours. This is an
+# approximation: how far the pull reaches and how much of it a bit withstands were fitted to
+# reSIDfp's output.
+_PULL_DOWN = {
+    "8580": {0x30: (0.4, 0.38), 0x50: (0.6, 0.56), 0x60: (0.6, 0.5), 0x70: (0.4, 0.38)},
+    "6581": {0x30: (0.2, 0.04), 0x50: (0.8, 0.34), 0x60: (0.7, 0.34), 0x70: (0.7, 0.2)},
+}
 
 
 def shape(control: int, phase: int, chip: str) -> int:
@@ -25,11 +34,19 @@ def shape(control: int, phase: int, chip: str) -> int:
     else:
         # The sawtooth switches off the triangle's folding, which leaves a ramp of twice the pitch.
         bits = phase & phase << 1 if selected & TRIANGLE else phase
-    return _without_lone_bits(bits, selected, chip)
+        if chip == "6581":
+            bits &= TOP >> 1
+    return _without_lone_bits(bits, *_PULL_DOWN[chip][selected])
 
 
-def _without_lone_bits(bits: int, selected: int, chip: str) -> int:
-    return bits & (bits << 1 | bits >> 1)
+def _without_lone_bits(bits: int, reach: float, tolerance: float) -> int:
+    kept = 0
+    for place in range(12):
+        if bits >> place & 1:
+            weights = {other: reach ** abs(other - place) for other in range(12) if other != place}
+            pull = sum(weight for other, weight in weights.items() if not bits >> other & 1)
+            kept |= (pull < tolerance * sum(weights.values())) << place
+    return kept
 
 
 def noise_sequence(register: int, shifts: int) -> int:

@@ -1,0 +1,127 @@
+"""The host's sound device, and the queue of samples that it plays from."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+_RATE = 48_000
+_SAMPLE_BYTES = 2
+# The callback may wait 5 ms for a busy interpreter, so it has to bring well over 5 ms of sound.
+_BLOCK_SECONDS, _LATENCY_SECONDS = 0.01, 0.02
+_DEAD_SECONDS = 2.0
+_CLOSE_SECONDS = 1.0
+
+
+class NoSound(Exception):
+    """The message is one line: what is missing, and how to get it."""
+
+
+class SoundDevice:
+    """The callback only copies bytes: numpy in there would miss its deadline beside the VM."""
+
+    def __init__(self) -> None:
+        self._queue = bytearray()
+        self._lock = threading.Lock()
+        self._played = self._played_when_asked = 0
+        self._began = self._asked = time.monotonic()
+        self._stalled = 0.0
+        self._has_clock = True
+        self._stream = _open(self._fill)
+        self.rate: int = round(self._stream.samplerate)
+        self._began = time.monotonic()
+        self._start()
+
+    @property
+    def queued(self) -> float:
+        """Seconds of sound that the device has not taken yet."""
+        return len(self._queue) / _SAMPLE_BYTES / self.rate
+
+    @property
+    def latency(self) -> float:
+        """Seconds from the queue to the loudspeaker, as the driver reckons them."""
+        return float(self._stream.latency)
+
+    def add(self, pcm: bytes) -> None:
+        with self._lock:
+            self._queue += pcm
+
+    def is_lost(self) -> bool:
+        """Ask often. Some drivers stop the stream when a device goes, and some just fall silent."""
+        now = time.monotonic()
+        # Time for which the whole process stood still does not count.
+        waited, self._asked = min(now - self._asked, 0.1), now
+        self._stalled = self._stalled + waited if self._played == self._played_when_asked else 0
+        self._played_when_asked = self._played
+        return self._stalled > _DEAD_SECONDS or not self._stream.active
+
+    def close(self) -> None:
+        closer = threading.Thread(target=self._stream.close, daemon=True)
+        closer.start()
+        closer.join(_CLOSE_SECONDS)
+        if closer.is_alive():
+            # A driver that hangs would also hang sounddevice's tidying-up when Python exits.
+            import atexit
+
+            atexit.unregister(sys.modules["sounddevice"]._exit_handler)
+
+    def _start(self) -> None:
+        import sounddevice
+
+        try:
+            self._stream.start()
+        except sounddevice.PortAudioError as error:
+            self._stream.close()
+            raise NoSound(f"no sound: the sound device would not start ({error})") from None
+
+    def _fill(self, out: Any, frames: int, *_: object) -> None:
+        self._keep_time(frames)
+        size = frames * _SAMPLE_BYTES
+        with self._lock:
+            out[:] = self._queue[:size].ljust(size, b"\0")
+            del self._queue[:size]
+
+    def _keep_time(self, frames: int) -> None:
+        """ALSA's null and file devices have no clock, and would take silence at any speed."""
+        self._played += frames
+        played, elapsed = self._played / self.rate, time.monotonic() - self._began
+        if self._has_clock and played > 2 * elapsed + 0.5:
+            self._has_clock = False
+            self._began -= played - elapsed
+        elif not self._has_clock and played > elapsed:
+            time.sleep(played - elapsed)
+
+
+def _open(callback: Callable[..., None]) -> Any:
+    try:
+        import sounddevice
+    except ImportError:
+        raise NoSound(
+            "no sound: the sounddevice package is missing (pip install sounddevice)"
+        ) from None
+    except Exception:  # OSError without the library; its own error if that cannot start
+        advice = {"linux": "install libportaudio2, or your system's portaudio package"}
+        cure = advice.get(sys.platform, "pip install --force-reinstall sounddevice")
+        raise NoSound(f"no sound: PortAudio could not be loaded ({cure})") from None
+
+    def stream(rate: float) -> Any:
+        return sounddevice.RawOutputStream(
+            samplerate=rate,
+            blocksize=round(rate * _BLOCK_SECONDS),
+            channels=1,
+            dtype="int16",
+            latency=_LATENCY_SECONDS,
+            callback=callback,
+        )
+
+    try:
+        own_rate = sounddevice.query_devices(kind="output")["default_samplerate"]
+    except (sounddevice.PortAudioError, ValueError):
+        raise NoSound("no sound: no output device was found (connect or enable one)") from None
+    for rate in (_RATE, own_rate):
+        try:
+            return stream(rate)
+        except sounddevice.PortAudioError as error:
+            cause = error.args[0]
+    raise NoSound(f"no sound: the output device is busy or cannot be used ({cause})")

@@ -1,0 +1,46 @@
+"""A recording with clean ends: no click before the first note, and the last one rings out."""
+
+from collections.abc import Iterable, Iterator
+
+from c128basic.chips.sid import CUTOFF_LOW, MODE_VOLUME, REGISTERS_AT_READY, Write
+from c128basic.chips.sid_voices import CONTROL, VOICE_REGISTERS
+from c128basic.chips.sid_waveforms import GATE
+from c128basic.synth.synthesizer import Synthesizer
+from c128basic.synth.timeline import MAX_BLOCK, Samples
+
+# Before its first note a program sets the volume, perhaps after clearing it. More changes than
+# this are meant to be heard: they are how a SID plays samples.
+_QUIET_VOLUME_CHANGES = 3
+
+
+class Take:
+    def __init__(self, video: str, rate: int, chip: str, voice: int | None) -> None:
+        self._synthesizer = Synthesizer(video, rate, chip, voice)
+        self._end = 0
+        self._quiet_changes_left = _QUIET_VOLUME_CHANGES
+        self._opening_volume = REGISTERS_AT_READY[MODE_VOLUME]
+
+    def feed(self, writes: Iterable[Write], until_cycle: int) -> Iterator[Samples]:
+        """Whole blocks only, which is fast, and the same to the last bit however it is fed."""
+        synthesizer = self._synthesizer
+        synthesizer.add(self._without_opening_clicks(writes))
+        self._end = max(self._end, synthesizer.timeline.sample_at(until_cycle))
+        return synthesizer.blocks((self._end - synthesizer.position) // MAX_BLOCK * MAX_BLOCK)
+
+    def finish(self) -> Iterator[Samples]:
+        yield from self._synthesizer.blocks(self._end - self._synthesizer.position)
+        yield from self._synthesizer.ring_out()
+
+    def _without_opening_clicks(self, writes: Iterable[Write]) -> Iterator[Write]:
+        for write in writes:
+            _, register, value = write
+            if not self._quiet_changes_left:
+                yield write
+            elif register != MODE_VOLUME:
+                if register < CUTOFF_LOW and register % VOICE_REGISTERS == CONTROL and value & GATE:
+                    self._quiet_changes_left = 0
+                yield write
+            elif value != self._opening_volume:
+                self._opening_volume = value
+                self._quiet_changes_left -= 1
+                self._synthesizer.preset(register, value)
