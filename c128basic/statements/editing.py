@@ -44,8 +44,9 @@ def _line_range(args: Arguments) -> range:
 
 def _as_expression(text: bytes) -> bytes:
     parts = []
-    for spelt_out, codes in groupby(text, _SPELT_OUT.__contains__):
-        parts += [b"CHR$(%d)" % code for code in codes] if spelt_out else [b'"%b"' % bytes(codes)]
+    for spelt_out, group in groupby(text, _SPELT_OUT.__contains__):
+        codes = bytes(group)
+        parts += [b"CHR$(%d)" % code for code in codes] if spelt_out else [b'"%b"' % codes]
     return b"+".join(parts)
 
 

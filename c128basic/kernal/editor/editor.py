@@ -62,6 +62,7 @@ class Editor:
         self.start_columns = columns  # the 40/80 DISPLAY key
         self.on_write: Callable[[bytes], None] | None = None  # what is printed, but no echo
         self.on_line: Callable[[bytes], None] | None = None  # each line that is entered
+        self.on_plot: Callable[[int, int], None] | None = None  # before the cursor is placed
         memory.attach(VDC_START, VDC_END, vdc)
         self.reset()
 
@@ -125,10 +126,11 @@ class Editor:
     def plot(self, row: int, column: int) -> bool:
         """Move the cursor within the window. False, and no move, if that is outside."""
         ram = self._ram
-        row, column = row + ram[at.TOP], column + ram[at.LEFT]
-        if row > ram[at.BOTTOM] or column > ram[at.RIGHT]:
+        if row + ram[at.TOP] > ram[at.BOTTOM] or column + ram[at.LEFT] > ram[at.RIGHT]:
             return False
-        self._window.start_input_at(row, column)
+        if self.on_plot:
+            self.on_plot(row, column)
+        self._window.start_input_at(row + ram[at.TOP], column + ram[at.LEFT])
         self._cursor.follow()
         self._clock.spend(self._window.cells.costs.plot)
         return True
