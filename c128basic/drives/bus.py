@@ -17,6 +17,8 @@ NOTHING_TO_READ = (199, END_OF_FILE | READ_TIMEOUT)  # what the kernal makes of 
 class Peripheral(Protocol):
     """A drive or a printer. A channel is a secondary address, 0 to 15."""
 
+    failed: bool  # whether its light is flashing for an error
+
     def open(self, channel: int, name: bytes) -> None: ...
 
     def close(self, channel: int) -> None: ...

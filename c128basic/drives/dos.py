@@ -23,6 +23,7 @@ class Drive:
         self._files = OpenFiles(volume)
         self._commands = Commands(volume, self._files)
         self._command = b""
+        self.failed = False
         self._report(Status.DOS_VERSION)
 
     def open(self, channel: int, name: bytes) -> None:
@@ -38,7 +39,7 @@ class Drive:
                 self._files.close_all()
             else:
                 self._files.close(channel)
-            if channel >= _FIRST_DATA_CHANNEL and not self._failed:
+            if channel >= _FIRST_DATA_CHANNEL and not self.failed:
                 self._report(Status.OK)
 
     def write(self, channel: int, data: bytes) -> int:
@@ -103,4 +104,4 @@ class Drive:
     def _report(self, status: Status, track: int = 0, sector: int = 0) -> None:
         text = self._model.version if status == Status.DOS_VERSION else status.text
         self._line = Reader(status_line(status, text, track, sector))
-        self._failed = status not in (Status.OK, Status.DOS_VERSION)
+        self.failed = status not in (Status.OK, Status.DOS_VERSION)

@@ -17,6 +17,8 @@ _POSITION, _LOWER_CASE, _SHIFTED_RETURN, _UPPER_CASE = 16, 17, 141, 145
 class Printer:
     """It knows the MPS-801's codes for case and position. Dot graphics are left out."""
 
+    failed = False
+
     def __init__(self, path: Path) -> None:
         try:
             self._paper = path.open("ab", buffering=0)

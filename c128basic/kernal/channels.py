@@ -96,8 +96,8 @@ class Channels:
         place = self._place(number)
         return self._entry(place) if place >= 0 else None
 
-    def open(self, number: int, device: int, secondary: int, name: bytes = b"") -> Waiting[None]:
-        """OPEN. Without a name nothing is sent, so an absent device goes unnoticed."""
+    def enter(self, number: int, device: int, secondary: int) -> None:
+        """Put a file in the table, which is all that OPEN does without a name."""
         self._ram[STATUS] = 0
         count = self._ram[FILE_COUNT]
         if self.find(number):
@@ -108,6 +108,10 @@ class Channels:
         self._set_entry(count, file)
         self._ram[FILE_COUNT] += 1
         self._use(file)
+
+    def open(self, number: int, device: int, secondary: int, name: bytes = b"") -> Waiting[None]:
+        """OPEN. Without a name nothing is sent, so an absent device goes unnoticed."""
+        self.enter(number, device, secondary)
         if device == TAPE:
             yield from self._ask_for_tape(_PRESS_RECORD if secondary & 15 else _PRESS_PLAY)
         elif device >= FIRST_SERIAL and name and secondary < 0x80:
@@ -263,8 +267,8 @@ class Channels:
 
     def save(
         self, device: int, name: bytes, start: int, end: int, bank: int, *, messages: bool = False
-    ) -> Waiting[None]:
-        """SAVE from `start` up to, and without, `end`."""
+    ) -> Waiting[bool]:
+        """SAVE from `start` up to, and without, `end`. Says whether the device kept it."""
         self._ram[STATUS] = 0
         yield from self._check_storage(device, name, _PRESS_RECORD)
         peripheral = self._address(device)
@@ -276,6 +280,7 @@ class Channels:
         peripheral.open(SAVE_CHANNEL, name)
         self._ram[STATUS] = peripheral.write(SAVE_CHANNEL, start.to_bytes(2, "little") + body)
         peripheral.close(SAVE_CHANNEL)
+        return not peripheral.failed
 
     def _check_storage(self, device: int, name: bytes, prompt: bytes) -> Waiting[None]:
         self._ram[LAST_DEVICE] = device
