@@ -22,6 +22,15 @@ _OTHER_FILES = (
 )
 
 
+class NotAProgram(InputError):
+    """A binary file that was never BASIC, as opposed to a program that is damaged."""
+
+
+def wrap(prg: bytes, name: bytes) -> bytes:
+    """A PC64 container (P00), which keeps the file's name on the disk."""
+    return (_P00_MAGIC + name).ljust(_P00_HEADER, b"\0") + prg
+
+
 def unwrap(data: bytes) -> bytes:
     """The file inside a PC64 container (P00); any other file as it is."""
     return data[_P00_HEADER:] if data.startswith(_P00_MAGIC) else data
@@ -31,14 +40,14 @@ def read_prg(data: bytes, name: str) -> tuple[int, bytes]:
     """The load address and the rest of a file, if that is a whole BASIC program."""
     for magic, kind in _OTHER_FILES:
         if data.startswith(magic):
-            raise InputError(f"{name}: not a BASIC program, but {kind}")
+            raise NotAProgram(f"{name}: not a BASIC program, but {kind}")
     if len(data) < 3:
         raise InputError(f"{name}: truncated: the file ends before its first line")
     address, image = int.from_bytes(data[:2], "little"), data[2:]
     lines = split_lines(image)
     rest = image[sum(line.size for line in lines) :]
     if not _is_basic(address, image, lines, rest):
-        raise InputError(
+        raise NotAProgram(
             f"{name}: not a BASIC program: it is not text, and has no BASIC lines "
             f"(machine code or data for ${address:04X}?)"
         )

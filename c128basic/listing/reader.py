@@ -1,24 +1,17 @@
 """Any program file to a `Listing`. The content tells its kind, never the name."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from c128basic.errors import InputError
 from c128basic.listing.case import Case
 from c128basic.listing.decoding import check_size, decode_text, is_text, read_limited
 from c128basic.listing.prg import read_prg, unwrap
 from c128basic.listing.program import link, split_lines, tail
-from c128basic.listing.text_file import TextFile
+from c128basic.listing.text_file import Place, TextFile
 
 __all__ = ["Case", "Listing", "Place", "decode_text", "parse_listing", "read_listing"]
 
 _MEMORY = 0x10000
-
-
-class Place(NamedTuple):
-    row: int  # both from 1
-    column: int
-    text: str
 
 
 class Listing:
@@ -38,9 +31,7 @@ class Listing:
     def locate(self, line_number: int, token_offset: int = 0) -> Place | None:
         """Where a text file has this byte of a line's tokens."""
         source = self._sources.get(line_number)
-        if source is None:
-            return None
-        return Place(source.row, source.indent + source.typed.column(token_offset) + 1, source.text)
+        return source.place(token_offset) if source else None
 
 
 def read_listing(path: Path | str, case: str | None = None) -> Listing:

@@ -19,6 +19,20 @@ _COMMENT = r"(?i)\s*(?:$|[;#']|!-|//|rem\b|(?:start|stop) tok\w*)"
 _ADDRESS = r";.*==([0-9A-Fa-f]{4})==$|#(?:RetroDevStudio|C64Studio)\.MetaData\.BASIC:([0-9]{1,5}),"
 
 
+class Place(NamedTuple):
+    row: int  # both from 1
+    column: int
+    text: str
+
+
+class TextFault(InputError):
+    """What makes a text listing unreadable."""
+
+    def __init__(self, name: str, place: Place, cause: str) -> None:
+        super().__init__(f"{name}:{place.row}:{place.column}: {cause}")
+        self.name, self.place, self.cause = name, place, cause
+
+
 class Source(NamedTuple):
     """A numbered line as the file has it."""
 
@@ -28,9 +42,12 @@ class Source(NamedTuple):
     typed: TextLine
     line: Line
 
+    def place(self, token_offset: int) -> Place:
+        return Place(self.row, self.indent + self.typed.column(token_offset) + 1, self.text)
+
 
 class TextFile:
-    """Reads on being made. Faults are InputErrors that name the row and the column."""
+    """Reads the text on being made, or raises a `TextFault`."""
 
     def __init__(self, text: str, name: str, case: Case | None = None) -> None:
         self.name = name
@@ -60,8 +77,8 @@ class TextFile:
             body = b"".join(map(bytes.__add__, links, stored)) + end
         return body + self._tail
 
-    def _fault(self, row: int, column: int, cause: str) -> InputError:
-        return InputError(f"{self.name}:{row}:{column + 1}: {cause}")
+    def _fault(self, row: int, column: int, cause: str) -> TextFault:
+        return TextFault(self.name, Place(row, column + 1, self.rows[row - 1]), cause)
 
     def _numbered_rows(self) -> list[tuple[int, re.Match[str]]]:
         numbered = []

@@ -18,6 +18,7 @@ _LOOK_ALIKES = dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’�
     "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "<>", "ß": "ss",
 }  # fmt: skip
 _C64STUDIO = range(0xEE00, 0xF000)  # plus the screen code, in the upper- and lower-case set
+_NO_KEY = 0xA0  # screen codes with both bits are reversed signs, which no key gives
 _PRINTS = (KEYWORDS["PRINT"].token, KEYWORDS["PRINT#"].token)
 _SPRITE, _SPC = KEYWORDS["SPRITE"].token, KEYWORDS["SPC("].token
 
@@ -154,7 +155,7 @@ def _special(found: re.Match[str]) -> _Special | bytes:
     if 0 < point < 0x20 or 0x80 <= point < 0xA0:
         return _Special(bytes([point]), b".", (Part.STRING, Part.REMARK, Part.ITEMS))
     code = from_unicode(piece, False)
-    if point in _C64STUDIO and not point & 0xA0 == 0xA0:
+    if point in _C64STUDIO and point & _NO_KEY != _NO_KEY:
         code = PI if point & 0xFF == 0x5E else from_screen_code(point & 0xFF)
     if code:
         return _Special(bytes([code]), bytes([code]))

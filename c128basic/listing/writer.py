@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
+from pathlib import Path
 
+from c128basic.errors import InputError
 from c128basic.listing.case import Case, Letters, detect_case, letters_for
 from c128basic.listing.escapes import escape_for
 from c128basic.listing.keywords import BY_TOKEN
@@ -17,6 +19,7 @@ from c128basic.listing.program import (
     split_lines,
     tail,
 )
+from c128basic.listing.reader import read_listing
 from c128basic.listing.renumber import references
 from c128basic.listing.text_file import DIRECTIVE, Source, TextFile, checksum
 from c128basic.listing.text_line import TextLine
@@ -51,6 +54,14 @@ def prg_to_text(prg: bytes, case: Case | None = None) -> str:
     return "\n".join([*header, to_text(image, case)]) + "".join(
         f"{row}\n" for row in _hexadecimal("links", links)
     )
+
+
+def case_of_file(path: Path) -> Case | None:
+    """The convention of the text listing that is there, for one that is to replace it."""
+    try:
+        return read_listing(path).case if path.is_file() else None
+    except InputError:
+        return None
 
 
 def renumbered_text(text: TextFile, lines: Sequence[Line]) -> str:
