@@ -13,18 +13,24 @@ class Watcher:
         self.path = path
         self._reported = self._seen = self._stamp()
         self._next_poll = 0.0
+        self._has_news = False
+
+    @property
+    def has_news(self) -> bool:
+        """Whether `changed` would say yes. Cheap enough to ask at every frame."""
+        now = time.monotonic()
+        if now >= self._next_poll:
+            self._next_poll = now + _POLL_SECONDS
+            # Editors truncate or remove a file before they write it, so wait until it holds still.
+            before, self._seen = self._seen, self._stamp()
+            self._has_news = self._seen == before and self._seen not in (None, self._reported)
+        return self._has_news
 
     def changed(self) -> bool:
-        """True once for each save. Cheap enough to ask at every frame."""
-        now = time.monotonic()
-        if now < self._next_poll:
+        """True once for each save."""
+        if not self.has_news:
             return False
-        self._next_poll = now + _POLL_SECONDS
-        # Editors truncate or remove a file before they write it, so wait until it holds still.
-        before, self._seen = self._seen, self._stamp()
-        if self._seen is None or self._seen != before or self._seen == self._reported:
-            return False
-        self._reported = self._seen
+        self._reported, self._has_news = self._seen, False
         return True
 
     def wait(self) -> None:

@@ -1,0 +1,79 @@
+"""From what the command line names to a machine that is running it."""
+
+import argparse
+import os
+import time
+from itertools import count
+from pathlib import Path
+
+from c128basic.drives.launch import read_program, split_spec
+from c128basic.errors import InputError
+from c128basic.files import atomic_write
+from c128basic.frontends.screens import starting_columns
+from c128basic.frontends.session import Start
+from c128basic.library import data_folder, examples, find_example
+from c128basic.listing.program import split_lines
+from c128basic.listing.reader import Listing, parse_listing
+from c128basic.machine import Machine
+
+FIRST_UNIT = 8
+
+
+def find_program(file: str, case: str | None) -> tuple[Listing, Path, Path]:
+    """The listing, the host's file that holds it, and what unit 8 is by default."""
+    is_bare_name = not os.path.isfile(file) and not os.path.dirname(file) and ":" not in file
+    if is_bare_name and (example := find_example(file)):
+        data, name, _ = read_program(str(example.listing))
+        return parse_listing(data, name, case), example.listing, example.drive
+    if is_bare_name and not os.path.lexists(file):
+        raise InputError(f"{file}: no such file{_suggestion(file)}")
+    data, name, drive = read_program(file)
+    return parse_listing(data, name, case), split_spec(file)[0], drive
+
+
+def switch_on(options: argparse.Namespace, file: str) -> Start:
+    """With no file, the machine is at READY and has the current folder as unit 8."""
+    listing, source, drive = find_program(file, options.case) if file else (None, None, Path())
+    machine = Machine(
+        columns=options.columns or (starting_columns(listing.lines) if listing else 80),
+        video="pal" if options.pal else "ntsc",
+        drives=({FIRST_UNIT: drive} if drive.exists() else {}) | dict(options.drive),
+        seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
+        chargen=options.chargen,
+        expansion_kb=options.expansion,
+        printer=options.printer,
+    )
+    if options.profile:
+        machine.parts.vm.start_profile()
+    if listing:
+        machine.install(listing)
+        machine.start()
+    machine.type(options.keys)
+    return Start(machine, file, os.path.basename(file), source)
+
+
+def keep_copy(start: Start) -> Path | None:
+    """Write the program to the data folder, unless some file already has it."""
+    parts = start.machine.parts
+    lines = parts.program.lines()
+    known = start.machine.listing.lines if start.machine.listing else []
+    if lines in ([], known, split_lines(parts.channels.stored_program)):
+        return None
+    from c128basic.listing.writer import to_text
+
+    folder = data_folder() / "unsaved"
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = (folder / f"{time.strftime('%Y-%m-%d')}-{number}.bas" for number in count(1))
+    path = next(path for path in paths if not path.exists())
+    with atomic_write(path) as file:
+        file.write(to_text(parts.program.body()).encode())
+    return path
+
+
+def _suggestion(name: str) -> str:
+    from difflib import get_close_matches
+
+    from c128basic.cli.main import COMMANDS
+
+    near = get_close_matches(name, [*COMMANDS, *(example.name for example in examples())], 1, 0.7)
+    return f"; did you mean {near[0]}?" if near else ", and no example has that name"

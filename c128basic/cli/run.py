@@ -1,0 +1,168 @@
+"""`c128basic run`: a machine, a display, and the files that a run leaves."""
+
+import argparse
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from c128basic.cli.displays import open_interactive, open_speakers
+from c128basic.cli.launch import find_program, keep_copy, switch_on
+from c128basic.cli.messages import describe, printable, report, warn
+from c128basic.cli.reports import describe_profile, describe_stop
+from c128basic.cli.run_options import configure
+from c128basic.errors import InputError
+from c128basic.files import atomic_write
+from c128basic.frontends import console
+from c128basic.frontends.loop import Loop
+from c128basic.frontends.session import DONE, FAILED, FULL_SPEED, Host, Session
+from c128basic.frontends.text import Input, Text
+from c128basic.frontends.watch import Watcher
+from c128basic.vm.prompt import Stopped
+
+if TYPE_CHECKING:
+    from c128basic.frontends.terminal import Terminal
+    from c128basic.frontends.window import Window
+
+__all__ = ["configure", "run"]
+
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
+_KILLED = 128  # plus the signal's number, as shells report it
+
+
+def run(options: argparse.Namespace) -> int:
+    for option in ("watch", "disassemble"):
+        if getattr(options, option) and not options.file:
+            raise InputError(f"--{option} needs a FILE")
+    if options.disassemble:
+        from c128basic.compiler.disassembler import disassemble
+
+        print(printable(disassemble(find_program(options.file, options.case)[0].lines)).rstrip())
+        return DONE
+    watcher = Watcher(find_program(options.file, options.case)[1]) if options.watch else None
+    # A run that is given its keys is not to stall on the keyboard of whoever started it.
+    stdin = Input(usable=not (options.keys and os.isatty(console.STDIN)))
+    while True:
+        exit_code, was_text = _run_once(options, stdin, watcher)
+        if not (watcher and was_text):
+            return exit_code
+        _await_readable_version(options, watcher)
+
+
+def _run_once(
+    options: argparse.Namespace, stdin: Input, watcher: Watcher | None
+) -> tuple[int, bool]:
+    """The exit code, and whether it was in text mode."""
+    host = Host(partial(switch_on, options), keep_copy, warn, describe)
+    session = Session(switch_on(options, options.file or ""), host, options.seconds)
+    with ExitStack() as results:
+        results.callback(lambda: session.machine.close())
+        results.enter_context(_result_files(session, options))
+        if display := open_interactive(session, options):
+            exit_code = _interact(session, display, options)
+        else:
+            exit_code = _run_as_text(session, Text(session, stdin, watcher), options)
+    if options.profile:
+        report(describe_profile(session.start))
+    return exit_code, display is None
+
+
+@contextmanager
+def _result_files(session: Session, options: argparse.Namespace) -> Iterator[None]:
+    """They are opened first, so that a bad name is refused before a long run and not after it."""
+    for path in filter(None, (options.wav, options.screenshot, options.printer)):
+        if session.start.source and _is_same_file(path, session.start.source):
+            raise InputError(f"{path}: that is the program itself; choose another name")
+    with ExitStack() as files:
+        if options.wav:
+            from c128basic.music.recorder import Recorder
+
+            video = session.machine.parts.clock.video
+            recorder = Recorder(options.wav, video, options.chip, options.rate, options.voice)
+            session.recorder = files.enter_context(recorder)
+        screenshot = options.screenshot and files.enter_context(atomic_write(options.screenshot))
+        yield
+        if screenshot:
+            from c128basic.png import encode_png
+
+            screenshot.write(encode_png(session.machine.picture()))
+
+
+def _run_as_text(session: Session, text: Text, options: argparse.Namespace) -> int:
+    failures = []
+
+    def report_stop(stop: Stopped) -> None:
+        text.close()
+        report(describe_stop(session.start, stop))
+        failures.append(stop)
+
+    session.speed = options.speed or FULL_SPEED
+    session.on_trouble, session.on_stop = text.warn, report_stop
+    # Only somebody who asks for a pace is listening.
+    with closing(text), _speakers(session, options, wanted=session.speed != FULL_SPEED):
+        exit_code = Loop(session, text).run()
+        if session.speakers and not session.out_of_time:
+            session.speakers.drain()
+    return exit_code or (FAILED if failures else DONE)
+
+
+def _interact(session: Session, display: "Window | Terminal", options: argparse.Namespace) -> int:
+    failures: list[Stopped] = []
+
+    def report_stop(stop: Stopped) -> None:
+        """The screen has BASIC's message; this one names the place in the file."""
+        if session.start.file and stop.line is not None:
+            display.defer(partial(report, describe_stop(session.start, stop)))
+            failures[:] = [stop]
+
+    session.speed = options.speed or 1.0
+    session.on_trouble, session.on_stop = display.warn, report_stop
+    try:
+        with closing(display), _ending_on_signals(session), _speakers(session, options):
+            exit_code = Loop(session, display).run()
+    finally:
+        if copy := keep_copy(session.start):
+            warn(f"the program was not saved; a copy is in {copy}")
+    return exit_code or (FAILED if session.machine.error in failures else DONE)
+
+
+@contextmanager
+def _speakers(session: Session, options: argparse.Namespace, wanted: bool = True) -> Iterator[None]:
+    if wanted:
+        open_speakers(session, options)
+    try:
+        yield
+    finally:
+        if session.speakers:
+            session.speakers.close()
+
+
+@contextmanager
+def _ending_on_signals(session: Session) -> Iterator[None]:
+    """End in good order, so that the terminal is given back and the program is kept."""
+    with ExitStack() as undo:
+        for name in _ENDING_SIGNALS:
+            if (number := getattr(signal, name, None)) and signal.getsignal(
+                number
+            ) != signal.SIG_IGN:
+                before = signal.signal(number, lambda number, _: session.finish(_KILLED + number))
+                undo.callback(signal.signal, number, before)
+        yield
+
+
+def _await_readable_version(options: argparse.Namespace, watcher: Watcher) -> None:
+    while True:
+        watcher.wait()
+        try:
+            find_program(options.file, options.case)
+        except (InputError, OSError) as error:
+            warn(describe(error))
+        else:
+            return
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    return first.exists() and first.samefile(second)

@@ -1,0 +1,65 @@
+"""What the user can ask of the front end, and the key map that says how."""
+
+from enum import Enum, auto
+
+
+class Command(Enum):
+    KEY_MAP = auto()
+    RESTORE = auto()
+    OTHER_SCREEN = auto()
+    BOTH_SCREENS = auto()
+    SWITCH_CASE = auto()
+    JOYSTICK = auto()
+    PAUSE = auto()
+    MUTE = auto()
+    FULL_SPEED = auto()
+    FULL_SCREEN = auto()
+    SCREENSHOT = auto()
+    COPY = auto()
+    PASTE = auto()
+    QUIT = auto()
+    INTERRUPT = auto()
+
+
+# Typed while the key map shows; in the window also with Ctrl+Shift, or with Cmd.
+LETTERS = {
+    "b": Command.BOTH_SCREENS,
+    "c": Command.COPY,
+    "f": Command.FULL_SPEED,
+    "j": Command.JOYSTICK,
+    "l": Command.SWITCH_CASE,
+    "m": Command.MUTE,
+    "p": Command.PAUSE,
+    "q": Command.QUIT,
+    "r": Command.RESTORE,
+    "s": Command.SCREENSHOT,
+    "v": Command.PASTE,
+    "x": Command.OTHER_SCREEN,
+}
+
+_C128_KEYS = """\
+RUN/STOP          Esc               Commodore        Alt
+RUN/STOP-RESTORE  Page Up           right graphic    Alt+Shift+letter
+ESC               backquote         CONTROL          Ctrl
+HOME, CLR         Home, Shift+Home  colours          Ctrl+1-8, Alt+1-8
+DEL, INST         Backspace, Insert reverse on, off  Ctrl+9, Ctrl+0
+F1-F8, HELP       F1-F8, End        NO SCROLL        Ctrl+S
+40/80 DISPLAY     F9                pound, pi        backslash, tilde
+LINE FEED         Page Down         joystick         cursor keys, space
+"""
+_SHARED_COMMANDS = """\
+P  pause          F  full speed     M  mute          S  screenshot
+R  restore        X  other screen   L  letter case   J  joystick port
+"""
+WINDOW_KEY_MAP = f"""\
+{_C128_KEYS}
+Press a letter now, or at any time with Ctrl+Shift. F11 is full screen.
+
+{_SHARED_COMMANDS}\
+C  copy screen    V  paste          B  both screens  Q  quit"""
+TERMINAL_KEY_MAP = f"""\
+{_C128_KEYS}
+Press a letter now. Ctrl+D leaves at any time.
+
+{_SHARED_COMMANDS}\
+Q  quit"""

@@ -1,0 +1,184 @@
+"""What the window and the terminal have in common: commands, notices, pasting and restarting."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from c128basic.errors import BasicError, InputError
+from c128basic.files import atomic_write
+from c128basic.frontends.commands import LETTERS, Command
+from c128basic.frontends.controls import Controls
+from c128basic.frontends.keys import Key
+from c128basic.frontends.screens import screens_in_use
+from c128basic.frontends.session import FULL_SPEED, INTERRUPTED, Session
+from c128basic.frontends.watch import Watcher
+from c128basic.listing.escapes import parse_keys
+from c128basic.listing.reader import parse_listing
+from c128basic.png import encode_png
+
+_NOTICE_SECONDS = 3.0
+_SECONDS_PER_CHARACTER = 0.04  # a long notice stays longer
+_FRESH_LINE, _ERASE_LINE = b"\x8d", b"\x1bQ"
+
+
+class Interactive:
+    """A display with a person in front of it."""
+
+    def __init__(self, session: Session, watch: bool) -> None:
+        self.session = session
+        self.controls = Controls(session)
+        self.key_map_shown = False
+        self._other_screen = False
+        self._usual_speed = 1.0
+        self._watcher = Watcher(session.start.source) if watch and session.start.source else None
+        self._notice = ""
+        self._notice_end = 0.0
+
+    @property
+    def notice(self) -> str:
+        if self._notice and time.monotonic() > self._notice_end:
+            self._notice = ""
+        return self._notice or ("Paused. Any key goes on." if self.session.paused else "")
+
+    @property
+    def screens(self) -> tuple[int, ...]:
+        """The screens to show, by their columns."""
+        machine = self.session.machine
+        self._other_screen &= machine.running
+        if self._other_screen:
+            return (120 - machine.parts.editor.columns,)
+        return screens_in_use(machine)
+
+    def tell(self, text: str) -> None:
+        """Show a line for a while."""
+        self._notice = text
+        self._notice_end = time.monotonic() + _NOTICE_SECONDS + len(text) * _SECONDS_PER_CHARACTER
+
+    def warn(self, text: str) -> None:
+        """Show a line that must also outlast the display."""
+        self.tell(text)
+        self.defer(partial(self.session.host.warn, text))
+
+    def defer(self, writing: Callable[[], None]) -> None:
+        """Write to stderr as soon as that does not disturb the display."""
+        writing()
+
+    def pass_idle_time(self, cycles: float) -> None:
+        self.session.wait(cycles)
+
+    def strike(self, key: Key, *, repeat: bool = False) -> bool:
+        """False if the key was for the key map, and not for the machine."""
+        if self.key_map_shown:
+            self.key_map_shown = repeat
+            if not repeat and key.name in LETTERS:
+                self.obey(LETTERS[key.name])
+            return False
+        machine = self.session.machine
+        if key.name == "stop" and machine.running and machine.parts.editor.awaiting_input:
+            self.tell("A C128 ignores RUN/STOP during INPUT. Page Up is RUN/STOP-RESTORE.")
+        self.controls.strike(key, repeat=repeat)
+        return True
+
+    def obey(self, command: Command) -> None:
+        session, machine = self.session, self.session.machine
+        match command:
+            case Command.KEY_MAP:
+                self.key_map_shown ^= True
+            case Command.RESTORE:
+                session.paused = False
+                machine.parts.keyboard.flush()
+                machine.press_restore()
+            case Command.OTHER_SCREEN if machine.running:
+                self._other_screen ^= True
+            case Command.OTHER_SCREEN:
+                machine.parts.editor.start_columns = 120 - machine.parts.editor.columns
+                machine.type(b"\x1bX")
+            case Command.SWITCH_CASE:
+                machine.parts.editor.toggle_case()
+            case Command.JOYSTICK:
+                port = {2: 1, 1: None, None: 2}[self.controls.joystick_port]
+                self.controls.joystick_port = port
+                joystick = f"joystick {port}" if port else "no joystick"
+                self.tell(f"The cursor keys and space work {joystick}.")
+            case Command.PAUSE:
+                session.paused ^= True
+            case Command.MUTE if session.speakers:
+                session.speakers.mute ^= True
+                self.tell("Sound off." if session.speakers.mute else "Sound on.")
+            case Command.MUTE:
+                self.tell("There is no sound device.")
+            case Command.FULL_SPEED if session.speed == FULL_SPEED:
+                session.speed = self._usual_speed
+                self.tell("Usual speed.")
+            case Command.FULL_SPEED:
+                self._usual_speed, session.speed = session.speed, FULL_SPEED
+                self.tell("Full speed.")
+            case Command.SCREENSHOT:
+                with self._failures_told():
+                    self.tell(f"Saved {self._save_screenshot()}")
+            case Command.QUIT:
+                session.finish()
+            case Command.INTERRUPT:
+                session.finish(INTERRUPTED)
+
+    def paste(self, text: str) -> None:
+        """A listing joins the program as it would from a file; anything else is typed."""
+        machine = self.session.machine
+        with self._failures_told():
+            if machine.running or not self._merge_listing(text):
+                machine.type(parse_keys(text.replace("\t", " ")))
+
+    def open(self, file: str) -> None:
+        """Run a file on a fresh machine. If it cannot be read, the old one goes on."""
+        session = self.session
+        with self._failures_told():
+            start = session.host.switch_on(file)
+            if copy := session.host.keep_copy(session.start):
+                self.warn(f"The unsaved program is in {copy}")
+            session.replace(start)
+            if self._watcher and start.source:
+                self._watcher = Watcher(start.source)
+
+    def follow_watched_file(self) -> None:
+        if self._watcher and self._watcher.changed():
+            self._notice = ""
+            self.open(self.session.start.file)
+
+    def _merge_listing(self, text: str) -> bool:
+        rows = [row.strip() for row in text.splitlines() if row.strip()]
+        if len(rows) < 2 and not text.endswith(("\n", "\r")):
+            return False
+        try:
+            pasted = parse_listing(text.encode(errors="replace"), "clipboard").lines
+        except InputError:
+            if all(row[0].isdigit() for row in rows):
+                raise
+            return False
+        if not pasted:
+            return False
+        parts = self.session.machine.parts
+        lines = {line.number: line for line in (*parts.program.lines(), *pasted)}
+        parts.program.replace([lines[number] for number in sorted(lines)])
+        listing = b"LIST %d-%d\r" % (pasted[0].number, pasted[-1].number)
+        parts.keyboard.type(_FRESH_LINE * bool(parts.editor.column) + _ERASE_LINE + listing)
+        return True
+
+    def _save_screenshot(self) -> Path:
+        stem = "".join(filter(str.isalnum, Path(self.session.start.name).stem)) or "c128basic"
+        paths = (Path.cwd() / f"{stem}-{number}.png" for number in count(1))
+        path = next(path for path in paths if not path.exists())
+        with atomic_write(path) as file:
+            file.write(encode_png(self.session.machine.picture()))
+        return path
+
+    @contextmanager
+    def _failures_told(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.warn(self.session.host.describe(error))
+        except BasicError as error:
+            self.tell(f"?{error} ERROR")

@@ -1,0 +1,145 @@
+"""A machine in use: where its sound goes, how fast it runs, and when it is over."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from c128basic.errors import Error
+from c128basic.machine import Machine
+from c128basic.vm.prompt import Stopped
+
+if TYPE_CHECKING:
+    from c128basic.frontends.speakers import Speakers
+    from c128basic.music.recorder import Recorder
+
+FULL_SPEED = math.inf
+DONE, FAILED, INTERRUPTED = 0, 1, 130  # exit codes
+
+RECORDING_MINUTES = 10  # without a time limit, so that an endless tune cannot fill the disk
+
+_SID_REGISTERS = 25
+
+Write = tuple[int, int, int]  # cycle, SID register, value
+
+
+class Start(NamedTuple):
+    """A machine just switched on, and what it was given to run."""
+
+    machine: Machine
+    file: str = ""  # as the command line names it
+    name: str = ""
+    source: Path | None = None  # the host's file that holds the program
+
+
+class Host(NamedTuple):
+    """What a session needs from the command. The first two may raise InputError or OSError."""
+
+    switch_on: Callable[[str], Start]  # with a file, as the command line would name it
+    keep_copy: Callable[[Start], Path | None]  # of a program that is not saved
+    warn: Callable[[str], None]
+    describe: Callable[[Exception], str]
+
+
+class Session:
+    """Outlives its machines: a dropped or saved file gets a new one, and the clock goes on."""
+
+    def __init__(self, start: Start, host: Host, seconds: float | None) -> None:
+        self.start = start
+        self.host = host
+        self.hertz = start.machine.parts.clock.hertz
+        self.speed = 1.0
+        self.last_cycle = math.inf if seconds is None else self.cycles_in(seconds)
+        self.paused = False
+        self.idle = False  # nothing will happen until a key arrives
+        self.exit_code: int | None = None
+        self.speakers: Speakers | None = None
+        self.recorder: Recorder | None = None
+        self.recording_is_full = False
+        self.on_trouble: Callable[[str], None] = host.warn
+        self.on_stop: Callable[[Stopped], None] | None = None  # for an error, not for BREAK
+        self._last_stop: Stopped | None = None
+        self._first_cycle = -start.machine.cycles
+
+    @property
+    def machine(self) -> Machine:
+        return self.start.machine
+
+    @property
+    def cycles(self) -> int:
+        """C128 time since the session began."""
+        return self._first_cycle + self.machine.cycles
+
+    @property
+    def is_timed(self) -> bool:
+        return self.last_cycle < math.inf
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.cycles >= self.last_cycle
+
+    def cycles_in(self, seconds: float) -> int:
+        return round(seconds * self.hertz)
+
+    def run(self, cycles: float) -> None:
+        """Run for that long, or until the machine is idle."""
+        self.idle = self.machine.run(self._seconds_within_limit(cycles))
+        self.notice_stop()
+
+    def wait(self, cycles: float) -> None:
+        """Run for that long, idle or not."""
+        self.machine.wait(self._seconds_within_limit(cycles))
+
+    def notice_stop(self) -> None:
+        """Call `on_stop` if BASIC has stopped on an error since the last call."""
+        stop, before = self.machine.error, self._last_stop
+        self._last_stop = stop
+        if stop and stop is not before and stop.number != Error.BREAK and self.on_stop:
+            self.on_stop(stop)
+
+    def deliver_sound(self) -> None:
+        writes = self.machine.sid_writes
+        if self.speakers or self.recorder:
+            offset = self._first_cycle
+            timed = [(max(0, cycle + offset), register, value) for cycle, register, value in writes]
+            self._play(timed)
+            self._record(timed)
+        writes.clear()
+
+    def finish(self, exit_code: int = DONE) -> None:
+        if self.exit_code is None:
+            self.exit_code = exit_code
+
+    def replace(self, start: Start) -> None:
+        """Go on with another machine."""
+        for register in range(_SID_REGISTERS):
+            self.machine.parts.sid.store(register, 0)
+        self.deliver_sound()
+        old, self._first_cycle = self.machine, self.cycles - start.machine.cycles
+        self.start = start
+        self.paused = self.idle = False
+        old.close()
+
+    def _play(self, writes: list[Write]) -> None:
+        if self.speakers:
+            from c128basic.frontends.speakers import NoSound
+
+            try:
+                self.speakers.feed(writes, self.cycles)
+            except NoSound as loss:
+                self.speakers = None
+                self.on_trouble(str(loss))
+
+    def _record(self, writes: list[Write]) -> None:
+        if not self.recorder:
+            return
+        end = int(self.last_cycle) if self.is_timed else self.cycles_in(60 * RECORDING_MINUTES)
+        self.recorder.feed([write for write in writes if write[0] <= end], min(self.cycles, end))
+        if self.cycles >= end and not self.is_timed:
+            self.recorder, self.recording_is_full = None, True
+            self.on_trouble(
+                f"the recording stops at {RECORDING_MINUTES} minutes; --seconds sets another length"
+            )
+
+    def _seconds_within_limit(self, cycles: float) -> float:
+        return max(1, min(math.ceil(cycles), self.last_cycle - self.cycles)) / self.hertz
