@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from c128basic.drives.launch import read_program, split_spec
-from c128basic.errors import InputError
+from c128basic.errors import BasicError, InputError
 from c128basic.files import atomic_write
 from c128basic.frontends.screens import starting_columns
 from c128basic.frontends.session import Start
@@ -46,17 +46,21 @@ def switch_on(options: argparse.Namespace, file: str) -> Start:
     if options.profile:
         machine.parts.vm.start_profile()
     if listing:
-        machine.install(listing)
+        try:
+            machine.parts.program.load(listing.body)
+        except BasicError:
+            size = len(listing.body)
+            raise InputError(f"{listing.name}: its {size} bytes do not fit in a C128") from None
         machine.start()
     machine.type(options.keys)
-    return Start(machine, file, os.path.basename(file), source)
+    return Start(machine, file, os.path.basename(file), source, listing)
 
 
 def keep_copy(start: Start) -> Path | None:
     """Write the program to the data folder, unless some file already has it."""
     parts = start.machine.parts
     lines = parts.program.lines()
-    known = start.machine.listing.lines if start.machine.listing else []
+    known = start.listing.lines if start.listing else []
     if lines in ([], known, split_lines(parts.channels.stored_program)):
         return None
     from c128basic.listing.writer import to_text

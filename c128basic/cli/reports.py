@@ -12,7 +12,7 @@ _PROFILE_TEXT_WIDTH = 54
 
 def describe_stop(start: Start, stop: Stopped) -> str:
     """In a compiler's form, so that an editor can jump there."""
-    listing = start.machine.listing
+    listing = start.listing
     origin = listing.name if listing else "c128basic"
     line = next((n for n in start.machine.parts.program.lines() if n.number == stop.line), None)
     if line is None:

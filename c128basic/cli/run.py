@@ -83,12 +83,12 @@ def _result_files(session: Session, options: argparse.Namespace) -> Iterator[Non
             video = session.machine.parts.clock.video
             recorder = Recorder(options.wav, video, options.chip, options.rate, options.voice)
             session.recorder = files.enter_context(recorder)
-        screenshot = options.screenshot and files.enter_context(atomic_write(options.screenshot))
+        picture = options.screenshot and files.enter_context(atomic_write(options.screenshot))
         yield
-        if screenshot:
-            from c128basic.png import encode_png
+        if picture:
+            from c128basic.frontends.screenshot import screenshot
 
-            screenshot.write(encode_png(session.machine.picture()))
+            picture.write(screenshot(session.machine))
 
 
 def _run_as_text(session: Session, text: Text, options: argparse.Namespace) -> int:

@@ -7,10 +7,10 @@ import re
 from pathlib import Path
 
 from c128basic.cli.launch import FIRST_UNIT
+from c128basic.cli.listing_options import add_case_option
 from c128basic.cli.sound_options import add_sound_options
 from c128basic.errors import InputError
 from c128basic.frontends.session import FULL_SPEED
-from c128basic.listing.case import Case
 from c128basic.listing.escapes import parse_keys
 
 _UNITS = range(FIRST_UNIT, 12)
@@ -52,12 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--mute", action="store_true", help="start with the sound off")
     parser.add_argument("--watch", action="store_true", help="start again when FILE is saved")
-    parser.add_argument(
-        "--case",
-        choices=[case.value for case in Case],
-        help="what capitals in FILE mean (default: detected): shifted letters (lower), plain "
-        "letters (upper), or shifted only in strings (mixed)",
-    )
+    add_case_option(parser)
     _add_machine_options(parser.add_argument_group("the machine"))
     _add_script_options(parser.add_argument_group("scripts"))
     add_sound_options(parser)

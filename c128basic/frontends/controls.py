@@ -14,6 +14,8 @@ _JOYSTICK_KEYS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "space":
 _FUNCTION_KEYS = parse_keys("{f1}{f2}{f3}{f4}{f5}{f6}{f7}{f8}") + bytes((131, 132))
 # In C128 time. A BASIC loop would miss a tap on a touchpad, and a terminal reports no releases.
 _SHORTEST_HOLD = 0.1
+# A long note does not test RUN/STOP. On a C128 one holds the key down; here a tap lasts a while.
+_STOP_LASTS = 3.0
 
 
 class _Hold(NamedTuple):
@@ -29,6 +31,7 @@ class Controls:
         self._holds: dict[Hashable, _Hold] = {}
         self._released: set[Hashable] = set()
         self._in_capitals: bool | None = None  # how the line that is being typed began
+        self._stop_expires = 0
         self.modifiers = 0  # that are down now
         self.joystick_port: int | None = 2  # that the cursor keys and space work too
 
@@ -68,6 +71,7 @@ class Controls:
             if at_prompt:
                 return
             machine.press_stop()
+            self._stop_expires = session.cycles + session.cycles_in(_STOP_LASTS)
         # A host can deliver more keys in one frame than the buffer's ten.
         if (at_prompt or keyboard.pending) and code not in _FUNCTION_KEYS:
             keyboard.type(bytes([code]))
@@ -97,7 +101,10 @@ class Controls:
         for finger in [finger for finger in self._released if self._holds[finger].until <= now]:
             self._released.remove(finger)
             del self._holds[finger]
-        keyboard = self._session.machine.parts.keyboard
+        parts = self._session.machine.parts
+        keyboard = parts.keyboard
+        if now > self._stop_expires or parts.editor.awaiting_input:
+            keyboard.stop_pending = False
         keyboard.joysticks[:] = sticks
         newest = None
         for key, port, directions, _ in self._holds.values():

@@ -12,12 +12,11 @@ from c128basic.files import atomic_write
 from c128basic.frontends.commands import LETTERS, Command
 from c128basic.frontends.controls import Controls
 from c128basic.frontends.keys import Key
-from c128basic.frontends.screens import screens_in_use
+from c128basic.frontends.screenshot import screenshot
 from c128basic.frontends.session import FULL_SPEED, INTERRUPTED, Session
 from c128basic.frontends.watch import Watcher
 from c128basic.listing.escapes import parse_keys
 from c128basic.listing.reader import parse_listing
-from c128basic.png import encode_png
 
 _NOTICE_SECONDS = 3.0
 _SECONDS_PER_CHARACTER = 0.04  # a long notice stays longer
@@ -50,7 +49,7 @@ class Interactive:
         self._other_screen &= machine.running
         if self._other_screen:
             return (120 - machine.parts.editor.columns,)
-        return screens_in_use(machine)
+        return machine.screens
 
     def tell(self, text: str) -> None:
         """Show a line for a while."""
@@ -171,7 +170,7 @@ class Interactive:
         paths = (Path.cwd() / f"{stem}-{number}.png" for number in count(1))
         path = next(path for path in paths if not path.exists())
         with atomic_write(path) as file:
-            file.write(encode_png(self.session.machine.picture()))
+            file.write(screenshot(self.session.machine, self.screens[0]))
         return path
 
     @contextmanager

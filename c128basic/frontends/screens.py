@@ -1,12 +1,10 @@
-"""Which of the C128's two screens somebody wants to see."""
+"""Which of the two screens a listing is written for."""
 
 import re
 from collections.abc import Iterable
 
-from c128basic.chips import vic as chip
 from c128basic.listing.program import Line
 from c128basic.listing.tokens import Part, expand, stored_spans
-from c128basic.machine import Machine
 
 _VIC_ADDRESSES = (range(1024, 2048), range(53248, 53295), range(55296, 56296))
 # The VDC, the routines that reach it, and where a program asks which screen it is on.
@@ -21,16 +19,6 @@ _SIGNS_OF_80 = (
     r"GRAPHIC5|SCNCLR5|(?<!R)COLOR6,|RWINDOW\(2"
     rf"|CHAR\d?,{_BEYOND_40},|WINDOW[^,:]+,[^,:]+,{_BEYOND_40},"
 )
-
-
-def screens_in_use(machine: Machine) -> tuple[int, ...]:
-    """By their columns. Pictures and sprites are on the VIC's, wherever the text goes."""
-    parts = machine.parts
-    if parts.editor.columns == 40:
-        return (40,)
-    registers = parts.vic.registers
-    pictures = parts.memory.ram0[chip.GRAPHIC_MODE] or registers[chip.SPRITE_ENABLE]
-    return (40, 80) if pictures and registers[chip.CONTROL_1] & chip.DISPLAY_ON else (80,)
 
 
 def starting_columns(lines: Iterable[Line]) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from c128basic.errors import Error
+from c128basic.listing.reader import Listing
 from c128basic.machine import Machine
 from c128basic.vm.prompt import Stopped
 
@@ -30,6 +31,7 @@ class Start(NamedTuple):
     file: str = ""  # as the command line names it
     name: str = ""
     source: Path | None = None  # the host's file that holds the program
+    listing: Listing | None = None
 
 
 class Host(NamedTuple):
