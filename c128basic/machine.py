@@ -31,9 +31,11 @@ from c128basic.numbers.whole import to_subscript
 from c128basic.statements.console import ConsoleStatements
 from c128basic.statements.controllers import ControllerFunctions
 from c128basic.statements.core import CoreStatements
+from c128basic.statements.disk import DiskStatements
 from c128basic.statements.drawing import DrawingStatements
 from c128basic.statements.editing import EditingStatements
 from c128basic.statements.family import Parts
+from c128basic.statements.files import FileStatements
 from c128basic.statements.graphics import GraphicsStatements
 from c128basic.statements.reading import ReadingStatements
 from c128basic.statements.sound import SoundStatements
@@ -61,6 +63,8 @@ FAMILIES = (
     DrawingStatements,
     SpriteStatements,
     ControllerFunctions,
+    FileStatements,
+    DiskStatements,
     SystemStatements,
 )
 _BANNER = (b"BASIC V7.0  122365 BYTES FREE", b"C128BASIC", b"", b"")
