@@ -1,7 +1,6 @@
 """MIDI and ABC files to BASIC: a whole program, or one song's PLAY string."""
 
 import re
-import unicodedata
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from c128basic.music import arrange
 from c128basic.music.abc_in import is_abc, read_abc
 from c128basic.music.plan import Plan, plan, spell
 from c128basic.music.score import Piece, counted
-from c128basic.music.songs import LONGEST_TUNE
+from c128basic.music.songs import LONGEST_TITLE, LONGEST_TUNE, as_typed
 
 _MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi")
 _LARGEST_FILE = 16 << 20
@@ -38,7 +37,7 @@ class Melody(NamedTuple):
 
 def is_score(path: Path, data: bytes) -> bool:
     """Whether a file is MIDI or ABC, by its name or its content."""
-    return _is_midi(path, data) or path.suffix.lower() == ".abc" or is_abc(data.decode("latin-1"))
+    return _is_midi(path, data) or path.suffix.lower() == ".abc" or is_abc(decode_text(data))
 
 
 def import_program(
@@ -85,7 +84,7 @@ def import_melody(path: Path, tune: str | None = None) -> Melody:
             f"kept the first {len(kept)} of {len(line)} notes: "
             f"a song holds {LONGEST_TUNE} characters"
         )
-    title = _plain(piece.title or path.stem)
+    title = (_plain(piece.title) or _plain(path.stem))[:LONGEST_TITLE].strip()
     return Melody(title, text, planned.tempo, piece.remarks + remarks + _rounding(planned))
 
 
@@ -146,8 +145,4 @@ def _rounding(planned: Plan) -> list[str]:
 
 def _plain(title: str) -> str:
     """A title in characters that can be typed, and that mean nothing special in a listing."""
-    letters = unicodedata.normalize(
-        "NFKD", title.upper().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    )
-    letters = "".join(char for char in letters if not unicodedata.combining(char))
-    return " ".join(re.sub(r"[^A-Z0-9'.,!?&()-]", " ", letters).split())
+    return " ".join(re.findall(r"[A-Z0-9'.,!?&()-]+", as_typed(title)))

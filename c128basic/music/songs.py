@@ -7,6 +7,7 @@ The line is the unit, so a faulty song cannot shift the items of those after it.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -25,6 +26,7 @@ DEFAULT_TEMPO = 10
 _CONTINUES = "+"
 _END_MARK = "*"
 _LONGEST_LINE = 160
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u2013\u2014", "''--")
 _DATA = KEYWORDS["DATA"].token.decode("latin-1")
 _STATEMENT = re.compile(r'(?:[^:"]|"[^"]*"?)+')
 _ITEM = re.compile(r' *(?:"([^"]*)"? *([^,]*)|([^,]*))(,?)')
@@ -104,7 +106,7 @@ def find_song(songs: Sequence[Song], title: str, file_name: str) -> Song:
 
 
 def title_key(title: str) -> str:
-    return "".join(filter(str.isalnum, title.upper())) or title
+    return "".join(filter(str.isalnum, as_typed(title))) or title
 
 
 def data_lines(song: Song) -> Iterator[Line]:
@@ -114,8 +116,20 @@ def data_lines(song: Song) -> Iterator[Line]:
     after = '"' if song.tempo == DEFAULT_TEMPO else f'",{song.tempo}'
     while tune:
         room = _LONGEST_LINE - len(f"{number} DATA {before}{after}")
+        if len(tune) > room and (whole_notes := re.match(".*[A-GR]", tune[:room])):
+            room = whole_notes.end()
         yield Line(number, f"{_DATA} {before}{tune[:room]}{after}".encode("latin-1"))
         number, tune, before, after = number + 1, tune[room:], f'"{_CONTINUES}', '"'
+
+
+def is_data(line: Line) -> bool:
+    return bool(_items(line.tokens)[0])
+
+
+def as_typed(text: str) -> str:
+    """Capitals without accents, plain apostrophes and dashes, and single spaces."""
+    letters = unicodedata.normalize("NFKD", text.upper().translate(_PLAIN_MARKS))
+    return " ".join("".join(char for char in letters if not unicodedata.combining(char)).split())
 
 
 def _items(tokens: bytes) -> tuple[list[str], str | None]:
