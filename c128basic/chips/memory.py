@@ -1,10 +1,29 @@
-"""The two banks of RAM, and what each BANK number shows of them."""
+"""The two banks of RAM, and what each configuration of the MMU shows of them."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from c128basic.chips.mmu import (
+    ALWAYS_END,
+    ALWAYS_START,
+    BANK_CONFIGURATIONS,
+    MMU_END,
+    MMU_START,
+    Area,
+    Mmu,
+    area,
+)
+
 COMMON_END = 0x0400
 IO_START, IO_END = 0xD000, 0xE000
+CURRENT_BANK = 981  # what BANK chose
+OPEN_BUS = 0  # where nothing answers, a real one reads what the VIC last fetched: mostly this
+
+# We have no ROM's bytes. This fills their place: an opcode that halts a real 6502.
+ROM_FILL = 0x02
+
+_SIZE = 0x10000
+_PAGE = b"\x01" * 256
 
 
 class Device(Protocol):
@@ -31,18 +50,23 @@ class Memory:
     """Parts use `ram0` and `ram1` directly; a program's own accesses go through the methods."""
 
     def __init__(self) -> None:
-        self.ram0 = bytearray(0x10000)
-        self.ram1 = bytearray(0x10000)
+        self.ram0 = bytearray(_SIZE)
+        self.ram1 = bytearray(_SIZE)
+        self.rom = bytearray([ROM_FILL]) * _SIZE
         self.chargen = bytes(0x1000)
-        self._devices: dict[int, Device] = {}
-        self._mirrors: tuple[list[Mirror], list[Mirror]] = ([], [])
+        self.devices: dict[int, Device] = {}  # by page
+        self.mirrors: tuple[list[Mirror], list[Mirror]] = ([], [])
+        self._views: dict[int, View] = {}
+        self.mmu = Mmu(self._views.clear)
+        self.attach(MMU_START, MMU_END, self.mmu)
 
     def attach(self, start: int, end: int, device: Device) -> None:
         """Give a device whole pages of the I/O area."""
-        self._devices.update(dict.fromkeys(range(start >> 8, end >> 8), device))
+        self.devices.update(dict.fromkeys(range(start >> 8, end >> 8), device))
 
     def add_mirror(self, ram_bank: int, mirror: Mirror) -> None:
-        self._mirrors[ram_bank].append(mirror)
+        self.mirrors[ram_bank].append(mirror)
+        self._views.clear()
 
     def word(self, address: int) -> int:
         return self.ram0[address] | self.ram0[address + 1] << 8
@@ -50,31 +74,120 @@ class Memory:
     def set_word(self, address: int, value: int) -> None:
         self.ram0[address : address + 2] = (value & 0xFFFF).to_bytes(2, "little")
 
+    def view(self, configuration: int) -> "View":
+        """Valid until the MMU's other registers change, so do not keep it."""
+        view = self._views.get(configuration)
+        if view is None:
+            view = self._views[configuration] = View(self, configuration)
+        return view
+
+    def bank(self, number: int) -> "View":
+        return self.view(BANK_CONFIGURATIONS[number & 15])
+
     def peek(self, address: int, bank: int) -> int:
         """What `read` would give, without its effects."""
-        device = self._device(address, bank)
-        return device.peek(address) if device else self._ram(address, bank)[address]
+        return self.bank(bank).peek(address)
 
     def read(self, address: int, bank: int) -> int:
-        device = self._device(address, bank)
-        return device.read(address) if device else self._ram(address, bank)[address]
+        configuration = BANK_CONFIGURATIONS[bank & 15]
+        view = self._views.get(configuration) or self.view(configuration)
+        if view.special_reads[address]:
+            return view.read(address)
+        return view.sources[address >> 8][address]
 
     def write(self, address: int, value: int, bank: int) -> None:
-        if device := self._device(address, bank):
-            device.write(address, value)
-            return
-        ram = self._ram(address, bank)
-        ram[address] = value
-        for mirror in self._mirrors[ram is self.ram1]:
-            if mirror.absorb and mirror.start <= address < mirror.end:
-                mirror.absorb(address)
+        configuration = BANK_CONFIGURATIONS[bank & 15]
+        view = self._views.get(configuration) or self.view(configuration)
+        if view.special_writes[address]:
+            view.write(address, value)
+        else:
+            view.targets[address >> 8][address] = value
 
-    def _device(self, address: int, bank: int) -> Device | None:
-        return self._devices.get(address >> 8) if bank >= 4 and bank != 14 else None
 
-    def _ram(self, address: int, bank: int) -> bytearray:
-        second = bank < 12 and bank & 1 and address >= COMMON_END
-        for mirror in self._mirrors[second]:
-            if mirror.publish and mirror.start <= address < mirror.end:
-                mirror.publish()
-        return self.ram1 if second else self.ram0
+class View:
+    """The 64K of one configuration.
+
+    `read` and `write` serve any address. Where the `special` flags are clear, indexing the
+    page's entry in `sources` or `targets` with the whole address does the same, faster.
+    """
+
+    def __init__(self, memory: Memory, configuration: int) -> None:
+        self.configuration = configuration
+        self._memory = memory
+        self._banks = memory.ram0, memory.ram1
+        self.areas = [area(configuration, page) for page in range(256)]
+        self._places = [memory.mmu.locate(configuration, page) for page in range(256)]
+        self.targets = [self._banks[bank] for bank, _ in self._places]
+        self.sources = [
+            ram if shown is Area.RAM else memory.rom
+            for shown, ram in zip(self.areas, self.targets, strict=True)
+        ]
+        self._mirrors: list[list[Mirror]] = [[] for _ in range(256)]
+        # One more, for a word that is read at $FFFF.
+        self.special_reads = bytearray(_SIZE) + b"\x01"
+        self.special_writes = bytearray(_SIZE)
+        for page in range(256):
+            self._flag_page(page)
+        for flags in self.special_reads, self.special_writes:
+            flags[ALWAYS_START:ALWAYS_END] = _PAGE[: ALWAYS_END - ALWAYS_START]
+
+    def _flag_page(self, page: int) -> None:
+        shown, (bank, ram_page) = self.areas[page], self._places[page]
+        start, end = page << 8, page + 1 << 8
+        if ram_page != page or shown not in (Area.RAM, Area.ROM):
+            self.special_reads[start:end] = self.special_writes[start:end] = _PAGE
+        for mirror in self._memory.mirrors[bank]:
+            if mirror.start >> 8 <= ram_page <= mirror.end - 1 >> 8:
+                self._mirrors[page].append(mirror)
+                if ram_page == page:
+                    low, high = max(start, mirror.start), min(end, mirror.end)
+                    self.special_writes[low:high] = _PAGE[: high - low]
+                    if mirror.publish:
+                        self.special_reads[low:high] = _PAGE[: high - low]
+
+    def shows(self, address: int, device: Device) -> bool:
+        page = address >> 8
+        return self.areas[page] is Area.IO and self._memory.devices.get(page) is device
+
+    def peek(self, address: int) -> int:
+        shown = self.areas[address >> 8]
+        if ALWAYS_START <= address < ALWAYS_END or (shown is Area.IO and address == MMU_START):
+            return self._memory.mmu.peek(address) if address & 0xFF else self.configuration
+        if shown is Area.RAM:
+            ram, place = self._published(address)
+            return ram[place]
+        if shown is Area.IO:
+            device = self._memory.devices.get(address >> 8)
+            return device.peek(address) if device else OPEN_BUS
+        if shown is Area.CHARACTERS:
+            return self._memory.chargen[address - IO_START]
+        return self._memory.rom[address] if shown is Area.ROM else OPEN_BUS
+
+    def read(self, address: int) -> int:
+        page = address >> 8
+        if self.areas[page] is Area.IO and address != MMU_START:
+            device = self._memory.devices.get(page)
+            return device.read(address) if device else OPEN_BUS
+        return self.peek(address)
+
+    def write(self, address: int, value: int) -> None:
+        """A change of configuration is the processor's business: POKE would undo it at once."""
+        page = address >> 8
+        if self.areas[page] is Area.IO:
+            if device := self._memory.devices.get(page):
+                device.write(address, value)
+        elif not ALWAYS_START <= address < ALWAYS_END:
+            ram, place = self._published(address)
+            ram[place] = value
+            for start, end, _, absorb in self._mirrors[page]:
+                if absorb and start <= place < end:
+                    absorb(place)
+
+    def _published(self, address: int) -> tuple[bytearray, int]:
+        page = address >> 8
+        bank, ram_page = self._places[page]
+        place = ram_page << 8 | address & 0xFF
+        for start, end, publish, _ in self._mirrors[page]:
+            if publish and start <= place < end:
+                publish()
+        return self._banks[bank], place

@@ -40,7 +40,7 @@ class Format:
             yield _NumberField(field, self._symbols).filled(value)
 
     def finish(self) -> bytes:
-        """The text after the last item. What might open a field is lost: "## ITEMS." has no stop."""
+        """The text after the last item, less what might open a field: the stop of "## KM."."""
         return self._text()
 
     def _text(self) -> bytes:

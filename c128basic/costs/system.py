@@ -1,0 +1,21 @@
+"""What memory access and machine code cost, in units of work."""
+
+PEEK = 560
+POKE = 130
+BANK = 20
+WAIT_POLL = 70
+SYS = 260
+RREG_VARIABLE = 420
+USR = 30
+TRANSFER = 330  # setting up the RAM expansion
+
+# For 1000 cycles of machine code. The VIC takes its share, and so does the system's interrupt.
+MASKED_CODE = 1070
+INTERRUPTIBLE_CODE = 1150
+
+ROM_ROUTINE = 30  # one that does next to nothing, or whose part spends the rest
+FAR_ACCESS = 55
+FLOAT_ADDITION = 250
+FLOAT_PRODUCT = 2400
+FLOAT_FUNCTION = 28_000
+MONITOR_BYTE = 190

@@ -1,0 +1,1 @@
+"""The machine-code monitor that MONITOR and BRK enter."""

@@ -1,0 +1,95 @@
+"""The monitor's commands for the drives: L, S, V and @."""
+
+from c128basic.clock import Waiting
+from c128basic.drives.bus import END_OF_FILE
+from c128basic.kernal.channels import (
+    COMMAND_CHANNEL,
+    FIRST_DRIVE,
+    FIRST_SERIAL,
+    LOAD_CHANNEL,
+    TAPE,
+    VERIFY_FAILED,
+    Channels,
+)
+from c128basic.kernal.monitor.line import Line, Mistake
+
+_LONGEST_NAME = 16
+_LAST_DEVICE = 30
+_FILE = 0  # a number that BASIC cannot use
+_RETURN = 13
+
+
+def load_save_or_verify(channels: Channels, command: str, line: Line) -> Waiting[None]:
+    name = _name(line)
+    device, start, end = (line.optional() for _ in range(3))
+    device = TAPE if device is None else device & 0xFF
+    bank, address = (0, None) if start is None else divmod(start, 0x10000)
+    if end is not None:
+        channels.write(b"\r")
+    if (command == "S") != (end is not None):
+        raise Mistake
+    if end is not None:
+        yield from channels.save(device, name, address or 0, end & 0xFFFF, bank, messages=True)
+        return
+    yield from channels.load(device, name, address, bank, verify=command == "V", messages=True)
+    if channels.status & VERIFY_FAILED:
+        channels.write(b" ERROR")
+
+
+def _name(line: Line) -> bytes:
+    line.skip_spaces()
+    if not line.peek():
+        return b""
+    if line.take() != ord('"'):
+        raise Mistake
+    name = line.text[line.at :].partition(b'"')[0]
+    if len(name) > _LONGEST_NAME:
+        raise Mistake
+    line.at += len(name) + 1
+    line.take()
+    return name
+
+
+def talk_to_drive(channels: Channels, line: Line) -> Waiting[None]:
+    """@[device][,command]: send the command and show the status, or with $ the directory."""
+    device = line.optional()
+    device = (device or 0) & 0xFF if line.digits else FIRST_DRIVE
+    if not FIRST_SERIAL <= device <= _LAST_DEVICE:
+        raise Mistake
+    command = line.text[line.at :]
+    try:
+        if command.startswith(b"$"):
+            yield from channels.open(_FILE, device, LOAD_CHANNEL, command)
+            _show_directory(channels)
+        else:
+            yield from channels.open(_FILE, device, COMMAND_CHANNEL)
+            _show_status(channels, command)
+    finally:
+        channels.reset()
+        channels.close(_FILE, keep_drive_files=True)
+
+
+def _show_status(channels: Channels, command: bytes) -> None:
+    channels.output_to(_FILE)
+    channels.write(command)
+    channels.reset()
+    channels.write(b"\r")
+    channels.input_from(_FILE)
+    code = None
+    while code != _RETURN and not channels.status & ~END_OF_FILE:
+        code = channels.get_directly()
+        channels.write(bytes([code]))
+
+
+def _show_directory(channels: Channels) -> None:
+    """It comes as a program: a load address, then lines that have block counts for numbers."""
+    channels.input_from(_FILE)
+    channels.write(b"\r")
+    listing = bytearray()
+    while not channels.status:
+        listing.append(channels.get_directly())
+    at = 2
+    while (end := listing.find(0, at + 4)) > 0:
+        blocks = int.from_bytes(listing[at + 2 : at + 4], "little")
+        channels.write(b"%d %b\r" % (blocks, bytes(listing[at + 4 : end])))
+        at = end + 1

@@ -1,0 +1,1 @@
+"""What machine code finds at the ROMs' entry points: routines of our own, in Python."""

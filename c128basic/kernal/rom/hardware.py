@@ -1,0 +1,63 @@
+"""The parts that the ROM's routines work on, and how the kernal sets up the chips."""
+
+from typing import NamedTuple
+
+from c128basic.chips import cia, reu
+from c128basic.chips.cia import Cia
+from c128basic.chips.memory import Memory
+from c128basic.chips.mmu import BANK_CONFIGURATIONS, RAM_SETUP, SECOND_BANK
+from c128basic.chips.sid import Sid
+from c128basic.chips.vdc import Vdc
+from c128basic.chips.vic import Vic
+from c128basic.clock import Clock
+from c128basic.errors import Unsupported
+from c128basic.kernal.channels import Channels
+from c128basic.kernal.editor import Editor
+from c128basic.kernal.keyboard import Keyboard
+from c128basic.kernal.ports import STOP_COLUMN
+from c128basic.kernal.rom import layout
+
+_BOTH_CIAS = {cia.INTERRUPTS: 0x7F, cia.CONTROL_A: cia.ONE_SHOT, cia.DIRECTION_B: 0}
+# Timer B runs free, for RND(0). Timer A is left as the fast serial bus needs it.
+_CIA_1 = {cia.PORT_A: STOP_COLUMN, cia.DIRECTION_A: 0xFF, cia.SERIAL: 0xFF}
+_CIA_1 |= {cia.TIMER_A: 1, cia.TIMER_A + 1: 0, cia.TIMER_B: 0xFF, cia.TIMER_B + 1: 0xFF}
+_CIA_1 |= {cia.CONTROL_B: cia.START | cia.LOAD}
+_CIA_2 = {cia.PORT_A: 0x07, cia.DIRECTION_A: 0x3F, cia.CONTROL_B: cia.ONE_SHOT}
+
+
+class Hardware(NamedTuple):
+    clock: Clock
+    memory: Memory
+    vdc: Vdc
+    vic: Vic
+    sid: Sid
+    keyboard: Keyboard
+    editor: Editor
+    channels: Channels
+    cias: tuple[Cia, Cia]
+
+    def reset_cias(self) -> None:
+        for chip, settings in zip(self.cias, (_CIA_1, _CIA_2), strict=True):
+            for register, value in (_BOTH_CIAS | settings).items():
+                chip.write(register, value)
+
+    def check_mode(self) -> None:
+        """Call this after a write that may have reached the MMU."""
+        if self.memory.mmu.left_128_mode:
+            self.memory.mmu.reset()
+            raise Unsupported(f"{layout.NO_C64_MODE} and no Z80")
+
+    def transfer(self, command: int, bank: int) -> None:
+        """Have the RAM expansion, if there is one, obey a command on that bank."""
+        if expansion := reu.fitted(self.memory):
+            setup, configuration = self.memory.mmu.registers, BANK_CONFIGURATIONS[bank & 15]
+            before = setup[RAM_SETUP]
+            setup[RAM_SETUP] = before & ~SECOND_BANK | configuration & SECOND_BANK
+            expansion.write(reu.COMMAND, command)
+            expansion.trigger(configuration)
+            setup[RAM_SETUP] = before
+
+    def restore_vectors(self) -> None:
+        for vector, routine in layout.DEFAULTS.items():
+            self.memory.set_word(vector, routine)
+        self.channels.write_hook = self.channels.get_hook = self.channels.read_hook = None

@@ -1,0 +1,167 @@
+"""Interrupts, for programs that hook them: when they come, and the kernal's part in each.
+
+The system's own work in an interrupt (jiffies, keys, music, sprites) is done by those parts,
+whatever a handler does. So nothing happens here until a vector points elsewhere.
+"""
+
+from typing import TYPE_CHECKING
+
+from c128basic.chips import cia, vic
+from c128basic.chips.cpu import BREAK, CARRY, MASKED, STACK
+from c128basic.chips.mmu import SYSTEM
+from c128basic.clock import Waiting
+from c128basic.errors import BasicError, Unsupported
+from c128basic.kernal.rom import layout
+from c128basic.kernal.rom.routines import Routines, at
+
+if TYPE_CHECKING:
+    from c128basic.kernal.rom.runner import Runner
+
+_NEVER = 1 << 62
+_RASTER_LINES = {"ntsc": 263, "pal": 312}
+
+
+class Interrupts(Routines):
+    def __init__(self, runner: "Runner") -> None:
+        super().__init__(runner)
+        self._clock = self.hardware.clock
+        self._irq_seen = self._nmi_seen = 0  # up to these cycles, nothing is left to take
+        self._busy_until = 0
+        self._watching = False
+
+    def take_if_due(self) -> int:
+        """Interrupt the running code if it is time. Gives the cycle at which to ask again."""
+        now = self._clock.cycles
+        nmi, irq = self._next_nmi(), self._next_irq()
+        if nmi <= now:
+            self.cpu.nmi()
+        elif irq <= now and not self.cpu.p & MASKED:
+            self._irq_seen = now
+            self.cpu.irq()
+        elif irq > now:
+            self._irq_seen = now
+        self._nmi_seen = now
+        return min(nmi, _NEVER if self.cpu.p & MASKED else irq, self._clock.next_tick)
+
+    def watch(self) -> None:
+        """Serve hooked interrupts while BASIC runs or waits."""
+        if not self._watching and self._any_hooked():
+            self._watching = True
+            self._irq_seen = self._nmi_seen = self._clock.cycles
+            self._clock.every_frame(self._serve_frame)
+
+    def _any_hooked(self) -> bool:
+        return self.runner.is_hooked(layout.IRQ) or self.runner.is_hooked(layout.NMI)
+
+    def _next_nmi(self) -> int:
+        if not self.runner.is_hooked(layout.NMI):
+            return _NEVER
+        return self.hardware.cias[1].next_interrupt(self._nmi_seen) or _NEVER
+
+    def _next_irq(self) -> int:
+        through_kernal = self.cpu.word(layout.HARDWARE_IRQ) == layout.IRQ_ENTRY
+        if through_kernal and not self.runner.is_hooked(layout.IRQ):
+            return _NEVER
+        timer = self.hardware.cias[0].next_interrupt(self._irq_seen) or _NEVER
+        return min(timer, self._next_raster_match())
+
+    def _next_raster_match(self) -> int:
+        registers, frame = self.hardware.vic.registers, self._clock.frame_cycles
+        line = registers[vic.RASTER] | (registers[vic.CONTROL_1] & vic.RASTER_HIGH) << 1
+        lines = _RASTER_LINES[self._clock.video]
+        if not registers[vic.IRQ_ENABLE] & 1 or line >= lines:
+            return _NEVER
+        offset = -(-((line - vic.INTERRUPT_RASTER) % lines) * frame // lines)
+        return self._irq_seen + 1 + (offset - self._irq_seen - 1) % frame
+
+    def _serve_frame(self, tick: int) -> bool:
+        """Frame tasks run late, so the clock is put back for each handler.
+
+        Its SID writes and raster readings then have their true time. BASIC is not held up.
+        """
+        clock = self._clock
+        work, now = clock.work, clock.cycles
+        try:
+            while not (self.cpu.in_burst or self.cpu.p & MASKED):
+                due = max(min(self._next_irq(), self._next_nmi()), self._busy_until)
+                if due > tick:
+                    break
+                self._set_clock(due)
+                self.runner.without_pause(self._handle(), "the interrupt handler")
+                self._busy_until = clock.cycles
+        except (BasicError, Unsupported) as fault:
+            self.hardware.restore_vectors()
+            if self.runner.on_fault:
+                self.runner.on_fault(fault)
+        finally:
+            clock.work = work
+            if clock.cycles != now:  # the handler has changed the processor's speed
+                self._set_clock(now)
+        self._watching = self._any_hooked()
+        return self._watching
+
+    def _set_clock(self, cycle: int) -> None:
+        self._clock.work = 0
+        self._clock.idle_until(cycle)
+
+    def _handle(self) -> Waiting[None]:
+        with self.cpu.borrowed():
+            self.cpu.pc = layout.BACK_IN_BASIC
+            self.take_if_due()
+            yield from self.runner.run()
+
+    @at(layout.IRQ_ENTRY, returns=False)
+    def enter_irq(self) -> None:
+        cpu = self.cpu
+        is_break = cpu[STACK + (cpu.sp + 1 & 0xFF)] & BREAK
+        self._save_registers()
+        cpu.x = cpu.sp
+        cpu.pc = self.memory.word(layout.BRK if is_break else layout.IRQ)
+
+    @at(layout.NMI_ENTRY, returns=False)
+    def enter_nmi(self) -> None:
+        self._save_registers()
+        self.cpu.pc = self.memory.word(layout.NMI)
+
+    def _save_registers(self) -> None:
+        cpu = self.cpu
+        for value in cpu.a, cpu.x, cpu.y, cpu.view.configuration:
+            cpu.stPush(value)
+        cpu.configure(SYSTEM)
+
+    @at(layout.INTERRUPT_EXIT, returns=False)
+    def leave(self) -> None:
+        cpu = self.cpu
+        cpu.configure(cpu.stPop())
+        cpu.y, cpu.x, cpu.a, cpu.p = (cpu.stPop() for _ in range(4))
+        cpu.pc = cpu.stPopWord()
+
+    @at(layout.DEFAULTS[layout.IRQ], 0xFA66, returns=False)
+    def system_irq(self) -> None:
+        self.acknowledge_raster()
+        self.system_irq_after_raster()
+
+    @at(0xFA6B, returns=False)
+    def system_irq_after_raster(self) -> None:
+        self.hardware.cias[0].read(cia.INTERRUPTS)
+        self.leave()
+
+    @at(layout.DEFAULTS[layout.NMI], returns=False)
+    def system_nmi(self) -> None:
+        self.hardware.cias[1].write(cia.INTERRUPTS, 0x7F)
+        self.hardware.cias[1].read(cia.INTERRUPTS)
+        self.leave()
+
+    @at(0xC024, 0xC194)
+    def acknowledge_raster(self) -> None:
+        """The editor's part. Unless a program has taken over the VIC, it asks for line 255."""
+        chip = self.hardware.vic
+        chip.store(vic.IRQ_FLAGS, 1)
+        if self.ram[vic.GRAPHIC_MODE] != vic.MODE_MANUAL:
+            chip.registers[vic.RASTER] = vic.INTERRUPT_RASTER
+            chip.registers[vic.CONTROL_1] &= ~vic.RASTER_HIGH
+        self.cpu.set_flag(CARRY, True)
+
+    @at(0xFFEA, 0xF5F8, 0xF63D, 0xFF9F, 0xC012, 0xC55D, 0x4006, 0xA84D)
+    def already_done(self) -> None:
+        """UDTIM, SCNKEY and BASIC's part: the jiffies, the keys and the music keep themselves."""

@@ -1,0 +1,65 @@
+"""How an address is tied to its code: a class per family of routines, a method per routine."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from c128basic.chips.cpu import CARRY
+from c128basic.clock import Waiting
+from c128basic.costs import system as costs
+
+if TYPE_CHECKING:
+    from c128basic.kernal.rom.runner import Runner
+
+Method = TypeVar("Method", bound=Callable[..., object])
+
+
+class Routine(NamedTuple):
+    run: Callable[[], Waiting[None] | None]
+    returns: bool
+    cost: int
+
+
+def at(
+    *addresses: int, returns: bool = True, cost: int = costs.ROM_ROUTINE
+) -> Callable[[Method], Method]:
+    """Mark a method, plain or `Waiting`, as what is found at these addresses.
+
+    The first is the documented entry; the others are where that leads, which programs call too.
+    If it `returns`, its RTS is done beforehand, so `cpu.pc` is the place that it returns to.
+    """
+
+    def mark(method: Method) -> Method:
+        vars(method)["entry"] = addresses, returns, cost
+        return method
+
+    return mark
+
+
+class Routines:
+    """Routines take their arguments from the processor's registers, and answer there."""
+
+    def __init__(self, runner: "Runner") -> None:
+        self.runner = runner
+        self.cpu = runner.cpu
+        self.hardware = runner.hardware
+        self.memory = runner.hardware.memory
+        self.ram = runner.hardware.memory.ram0
+
+    def entries(self) -> Iterator[tuple[int, Routine]]:
+        for name, method in vars(type(self)).items():
+            addresses, returns, cost = getattr(method, "entry", ((), True, 0))
+            for address in addresses:
+                yield address, Routine(getattr(self, name), returns, cost)
+
+    @property
+    def xy(self) -> int:
+        """The address that has its low byte in X and its high byte in Y."""
+        return self.cpu.x | self.cpu.y << 8
+
+    def answer(self, code: int) -> None:
+        """A byte in A, with its flags, and carry clear for success."""
+        self.cpu.load_a(code)
+        self.cpu.set_flag(CARRY, False)
+
+    def text_at(self, address: int, length: int, bank: int) -> bytes:
+        return bytes(self.memory.read(address + step & 0xFFFF, bank) for step in range(length))

@@ -1,0 +1,154 @@
+"""Runs machine code: the program's own on the 6502, and ours wherever it enters the ROM."""
+
+from collections.abc import Callable
+
+from c128basic.chips.cpu import CARRY, MASKED, Cpu
+from c128basic.chips.mmu import SYSTEM, Area
+from c128basic.clock import FOR_KEY, TURN, Waiting
+from c128basic.errors import Unsupported
+from c128basic.kernal.monitor.commands import Monitor
+from c128basic.kernal.rom import layout
+from c128basic.kernal.rom.banking import Banking
+from c128basic.kernal.rom.files import Files, SerialBus
+from c128basic.kernal.rom.floats import Floats
+from c128basic.kernal.rom.hardware import Hardware
+from c128basic.kernal.rom.interrupts import Interrupts
+from c128basic.kernal.rom.routines import Routine, Routines
+from c128basic.kernal.rom.screen import Screen
+from c128basic.kernal.rom.system import System
+
+# Code that cannot pause keeps the host from its window and its keys, so it is given up on.
+UNPAUSED_SECONDS = 5
+_MAX_NESTING = 8
+
+
+class Runner:
+    def __init__(self, hardware: Hardware) -> None:
+        self.hardware = hardware
+        self.cpu = Cpu(hardware.clock, hardware.memory)
+        self.on_fault: Callable[[Exception], None] | None = None  # of an interrupt handler
+        self._routines: dict[int, Routine] = {}
+        self._unpaused: list[tuple[str, int]] = []  # the jobs under way, and their deadlines
+        self._interrupts = Interrupts(self)
+        self.add(self._interrupts)
+        for family in Banking, Files, Floats, Monitor, Screen, SerialBus, System:
+            self.add(family(self))
+
+    def add(self, family: Routines) -> None:
+        self._routines.update(family.entries())
+
+    def call(self, address: int, configuration: int = SYSTEM) -> Waiting[None]:
+        """JSR, from BASIC."""
+        with self.cpu.borrowed():
+            self.cpu.configure(configuration)
+            self.cpu.call(address, layout.BACK_IN_BASIC)
+            yield from self.run()
+
+    def run(self) -> Waiting[None]:
+        """Go on until the code is back in BASIC."""
+        cpu, clock, vic = self.cpu, self.hardware.clock, self.hardware.vic
+        was_masked = vic.interrupts_masked
+        try:
+            while cpu.pc != layout.BACK_IN_BASIC or cpu.view.areas[cpu.pc >> 8] is not Area.ROM:
+                self._set_masked(bool(cpu.p & MASKED))
+                quiet_until = self._interrupts.take_if_due()
+                clock.catch_up()
+                # An instruction takes more than its own cycles, so close in on that moment.
+                cpu.burst((quiet_until - clock.cycles) * 3 // 4)
+                self.hardware.check_mode()
+                if cpu.halted and cpu.pc != layout.BACK_IN_BASIC:
+                    yield from self._enter_routine()
+                if clock.overdue or self._unpaused:
+                    yield TURN
+                    cpu.configure(cpu.view.configuration)
+        finally:
+            self._set_masked(was_masked)
+
+    def without_pause(self, job: Waiting[None], what: str) -> None:
+        """See a job through where nothing may wait: in an expression, or inside a statement."""
+        clock = self.hardware.clock
+        if len(self._unpaused) >= _MAX_NESTING:
+            raise Unsupported(f"{what} keeps calling itself")
+        self._unpaused.append((what, clock.cycles + UNPAUSED_SECONDS * clock.hertz))
+        try:
+            for wanted in job:
+                if wanted == FOR_KEY:
+                    raise Unsupported(f"{what} waits for a key, which only code run by SYS can")
+                clock.idle_until(wanted)
+                self._check_deadline()
+        finally:
+            job.close()
+            self._unpaused.pop()
+
+    def _check_deadline(self) -> None:
+        what, deadline = self._unpaused[0]
+        if self.hardware.clock.cycles > deadline:
+            place = f"${self.cpu.pc:04X}"
+            raise Unsupported(f"{what} is still at {place} after {UNPAUSED_SECONDS} seconds")
+
+    def follow_vectors(self) -> None:
+        """Let BASIC's own input and output, and the interrupts, go where the vectors now point."""
+        channels = self.hardware.channels
+        channels.write_hook = self._write if self.is_hooked(layout.CHROUT) else None
+        channels.get_hook = self._get if self.is_hooked(layout.GETIN) else None
+        channels.read_hook = self._read if self.is_hooked(layout.CHRIN) else None
+        self._interrupts.watch()
+
+    def is_hooked(self, vector: int) -> bool:
+        return self.hardware.memory.word(vector) != layout.DEFAULTS[vector]
+
+    def _write(self, data: bytes) -> None:
+        def write_each() -> Waiting[None]:
+            for code in data:
+                yield from self._through(layout.CHROUT, code)
+
+        self.without_pause(write_each(), "the routine at the CHROUT vector")
+
+    def _get(self) -> int:
+        codes = []
+
+        def get() -> Waiting[None]:
+            codes.append((yield from self._through(layout.GETIN)))
+
+        self.without_pause(get(), "the routine at the GETIN vector")
+        return codes[0]
+
+    def _read(self) -> Waiting[int]:
+        return self._through(layout.CHRIN)
+
+    def _through(self, vector: int, code: int = 0) -> Waiting[int]:
+        cpu = self.cpu
+        with cpu.borrowed():
+            cpu.load_a(code)
+            cpu.set_flag(CARRY, False)
+            cpu.call(self.hardware.memory.word(vector), layout.BACK_IN_BASIC)
+            try:
+                yield from self.run()
+            except Unsupported:
+                self.hardware.restore_vectors()  # or not even the message could be printed
+                raise
+            return cpu.a
+
+    def _set_masked(self, masked: bool) -> None:
+        vic = self.hardware.vic
+        if masked != vic.interrupts_masked:
+            vic.settle()
+            vic.interrupts_masked = masked
+
+    def _enter_routine(self) -> Waiting[None]:
+        cpu, address = self.cpu, self.cpu.pc
+        area = cpu.view.areas[address >> 8]
+        routine = self._routines.get(address)
+        if area is Area.ROM and not routine:
+            raise Unsupported(f"c128basic has no ROM code at ${address:04X} ({address})")
+        if not routine or (area is not Area.ROM and address not in layout.ROUTINES_IN_RAM):
+            opcode = cpu.view.peek(address)
+            raise Unsupported(
+                f"opcode ${opcode:02X} at ${address:04X} ({address}) in {area.value} "
+                "would crash a real C128"
+            )
+        if routine.returns:
+            cpu.leave()
+        self.hardware.clock.spend(routine.cost)
+        if waiting := routine.run():
+            yield from waiting

@@ -1,0 +1,109 @@
+"""The kernal's housekeeping: vectors, time, RUN/STOP and the chips' first settings."""
+
+from c128basic.chips.cpu import CARRY, MASKED, ZERO
+from c128basic.chips.memory import IO_START
+from c128basic.chips.sid import MODE_VOLUME
+from c128basic.errors import Unsupported
+from c128basic.kernal.keyboard import STOP_ROW, WAITING
+from c128basic.kernal.ports import STOP_COLUMN
+from c128basic.kernal.rom import layout
+from c128basic.kernal.rom.routines import Routines, at
+
+_JIFFIES = 160
+_TIMEOUT = 0x0A0E
+
+
+class System(Routines):
+    @at(0xFF8A, 0xE056)
+    def restor(self) -> None:
+        self.hardware.restore_vectors()
+
+    @at(0xFF8D, 0xE05B)
+    def vector(self) -> None:
+        """Carry set copies the kernal's vectors to X/Y, and carry clear from there."""
+        cpu = self.cpu
+        for step in range(2 * len(layout.DEFAULTS)):
+            places = [self.xy + step & 0xFFFF, layout.KERNAL_VECTORS + step]
+            source, target = reversed(places) if cpu.p & CARRY else places
+            cpu[target] = cpu[source]
+
+    @at(0xFF84, 0xE109)
+    def ioinit(self) -> None:
+        self.hardware.reset_cias()
+        self.hardware.vic.reset()
+        self.hardware.channels.reset()
+        self.initialise_vdc_and_sid()
+
+    @at(0xE179, 0xE17B)
+    def initialise_vdc_and_sid(self) -> None:
+        self.hardware.vdc.reset()
+        for register in reversed(range(MODE_VOLUME + 1)):
+            self.hardware.sid.store(register, 0)
+
+    @at(0xE1DC)
+    def initialise_vdc(self) -> None:
+        self.hardware.vdc.reset()
+
+    @at(0xFF87, 0xE093)
+    def ramtas(self) -> None:
+        """The real one also wipes the zero page, which only a restart survives."""
+        self.memory.set_word(layout.MEMORY_BOTTOM, 0x1C00)
+        self.memory.set_word(layout.MEMORY_TOP, 0xFF00)
+
+    @at(0xFF90, 0xF75C)
+    def setmsg(self) -> None:
+        self.ram[layout.MESSAGES] = self.cpu.a
+
+    @at(0xFFA2, 0xF75F)
+    def settmo(self) -> None:
+        self.ram[_TIMEOUT] = self.cpu.a
+
+    @at(0xFF99, 0xF763)
+    def memtop(self) -> None:
+        self._read_or_set(layout.MEMORY_TOP)
+
+    @at(0xFF9C, 0xF772)
+    def membot(self) -> None:
+        self._read_or_set(layout.MEMORY_BOTTOM)
+
+    def _read_or_set(self, address: int) -> None:
+        if self.cpu.p & CARRY:
+            self.cpu.x, self.cpu.y = self.ram[address : address + 2]
+        else:
+            self.memory.set_word(address, self.xy)
+
+    @at(0xFFF3, 0xF781)
+    def iobase(self) -> None:
+        self.cpu.y, self.cpu.x = divmod(IO_START, 256)
+
+    @at(0xFFDB, 0xF665, 0xF666)
+    def settim(self) -> None:
+        cpu = self.cpu
+        cpu[_JIFFIES + 2], cpu[_JIFFIES + 1], cpu[_JIFFIES] = cpu.a, cpu.x, cpu.y
+        cpu.set_flag(MASKED, False)
+
+    @at(0xFFDE, 0xF65E)
+    def rdtim(self) -> None:
+        cpu = self.cpu
+        cpu.y, cpu.x, cpu.a = self.text_at(_JIFFIES, 3, 0)
+        cpu.FlagsNZ(cpu.y)
+        cpu.set_flag(MASKED, False)
+
+    @at(layout.DEFAULTS[layout.STOP])
+    def stop(self) -> None:
+        keyboard, cpu = self.hardware.keyboard, self.cpu
+        pressed, keyboard.stop_pending = keyboard.stop_pending, False
+        cpu.a = self.ram[STOP_ROW]
+        if pressed := pressed or cpu.a == STOP_COLUMN:
+            self.hardware.channels.reset()
+            cpu.a = self.ram[WAITING] = 0
+        cpu.set_flag(ZERO, pressed)
+
+    @at(0xF670, 0xF664)
+    def stop_disabled(self) -> None:
+        """Where POKE 808,112 and POKE 808,100 lead."""
+        self.cpu.set_flag(ZERO, False)
+
+    @at(0xFF4D, 0xE24B)
+    def c64_mode(self) -> None:
+        raise Unsupported(layout.NO_C64_MODE)
