@@ -1,6 +1,7 @@
 """The serial bus: what the kernal asks of a device, and which devices are connected."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol
 
@@ -69,8 +70,9 @@ class Bus:
         return self._devices.get(unit)
 
     def shut_down(self) -> None:
-        for device in self._devices.values():
-            device.shut_down()
+        with ExitStack() as devices:  # one that fails does not stop the others
+            for device in self._devices.values():
+                devices.callback(device.shut_down)
 
 
 def _drive(path: Path) -> Peripheral:

@@ -78,6 +78,8 @@ class Commands:
         if len(new) != 1 or not names or has_wildcard(b"".join(new + names)):
             raise DosError(Status.MALFORMED)
         first, *others = sources = [_first(self._volume.find_to_read(name)) for name in names]
+        if first.kind in (Kind.DEL, Kind.CBM):
+            raise DosError(Status.FILE_TYPE_MISMATCH)
         data = b"".join(map(self._volume.read, sources))
         if others and self._volume.find(new[0])[:1] == [first]:
             if first.kind in (Kind.PRG, Kind.REL) and not first.typeless:

@@ -1,7 +1,7 @@
 """A disk drive on the serial bus: its channels and its status line."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from c128basic.drives import syntax
 from c128basic.drives.bus import END_OF_FILE, NOTHING_TO_READ
@@ -10,6 +10,7 @@ from c128basic.drives.open_files import OpenFiles
 from c128basic.drives.status import DosError, Status, status_line
 from c128basic.drives.streams import Reader
 from c128basic.drives.volume import Volume
+from c128basic.errors import InputError
 
 _COMMAND_CHANNEL = 15
 _FIRST_DATA_CHANNEL = 2
@@ -80,8 +81,10 @@ class Drive:
         return data, True
 
     def shut_down(self) -> None:
-        with suppress(DosError):
+        try:
             self._files.shut_down()
+        except DosError as error:
+            raise InputError(f"a file that was left open could not be saved: {error}") from None
 
     def _execute(self, command: bytes) -> None:
         with self._job():

@@ -7,6 +7,7 @@ Whatever would be destroyed goes to the trash.
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -62,7 +63,11 @@ class Folder(Volume):
         self._label = Label(from_host(self._path.name)[:NAME_LENGTH], b"01", b" 3D")
         self._slots: list[Entry | None] = []
         self._former_sources: dict[bytes, _Source] = {}  # of programs scratched or renamed
-        self._capacity: tuple[int, int] | None = None
+        with suppress(DosError):  # a folder that cannot be read says so when it is used
+            self.refresh()
+        # However much the folder holds already, a run starts with half a disk of room.
+        self._most_blocks = max(BLOCKS, self._blocks_used() + BLOCKS // 2)
+        self._most_files = max(SLOTS, len(self._slots) + SLOTS // 2)
 
     def refresh(self) -> None:
         """A file keeps its name and its slot for as long as the folder is mounted."""
@@ -76,23 +81,16 @@ class Folder(Volume):
         for host_name in sorted(found, key=_precedence):
             name = next(name for name in _names_for(host_name) if folded(name) not in taken)
             taken.add(folded(name))
-            self._add(self._described(name, host_name, found[host_name]))
-        # However much the folder holds already, a run starts with half a disk of room.
-        self._capacity = self._capacity or (
-            max(BLOCKS, self._blocks_used() + BLOCKS // 2),
-            max(SLOTS, len(self._slots) + SLOTS // 2),
-        )
+            self._slots.append(self._described(name, host_name, found[host_name]))
 
     def label(self) -> Label:
         return self._label
 
     def entries(self) -> list[Entry]:
-        if not self._capacity:
-            self.refresh()
         return [entry for entry in self._slots if entry]
 
     def blocks_free(self) -> int:
-        return max(0, self._limits()[0] - self._blocks_used())
+        return max(0, self._most_blocks - self._blocks_used())
 
     def find(self, pattern: bytes) -> list[Entry]:
         """A listing answers to its whole host name too: GAME.BAS for GAME."""
@@ -122,7 +120,7 @@ class Folder(Volume):
     def read_program(self, entry: Entry) -> bytes:
         if _suffix(entry) == _LISTING or not (entry.typeless or entry.kind == Kind.PRG):
             return self.read(entry)
-        return host_text.as_program(self._contents(entry), str(entry.place))
+        return host_text.as_program(self._contents(entry), str(self._file(entry)))
 
     def record_length(self, entry: Entry) -> int:
         return sum(self._contents(entry)[:1])
@@ -134,7 +132,7 @@ class Folder(Volume):
 
     def begin(self, name: bytes, kind: Kind) -> Entry:
         self.check_writable()
-        if len(self.entries()) >= self._limits()[1] or not self.blocks_free():
+        if len(self.entries()) >= self._most_files or not self.blocks_free():
             raise DosError(Status.DISK_FULL)
         self._unused(_host_name(name, kind))
         return self._add(Entry(name, kind, 0, _UNCLOSED, closed=False))
@@ -272,10 +270,6 @@ class Folder(Volume):
     def _by_stem(self, pattern: bytes) -> list[Entry]:
         """Listings are often called .txt."""
         return self._by_host_name(pattern + b".TXT")
-
-    def _limits(self) -> tuple[int, int]:
-        self.entries()
-        return self._capacity or (BLOCKS, SLOTS)
 
     def _blocks_used(self) -> int:
         return sum(max(1, entry.blocks) for entry in self._slots if entry and not entry.typeless)

@@ -1,17 +1,18 @@
 """Text files in a host folder: listings that load as programs, and notes that read as lines."""
 
+import re
 from contextlib import suppress
 
 from c128basic.errors import InputError, Unsupported
 from c128basic.listing.case import Case
 from c128basic.listing.decoding import decode_text, is_text
 from c128basic.listing.petscii import from_unicode
+from c128basic.listing.prg import unwrap
 from c128basic.listing.program import link, split_lines, tail
 from c128basic.listing.reader import Listing, parse_listing
 from c128basic.listing.writer import to_text
 
 _BASIC_STARTS = (0x1C01, 0x4001)  # without and with a graphics area
-_PC64_SIGNATURE, _PC64_HEADER = b"C64File\0", 26
 
 
 def tokenised(contents: bytes, host_name: str) -> bytes:
@@ -26,10 +27,10 @@ def tokenised(contents: bytes, host_name: str) -> bytes:
 
 def as_program(contents: bytes, host_name: str) -> bytes:
     """Any file that is being loaded: what it holds decides, not its suffix."""
-    if contents.startswith(_PC64_SIGNATURE):
-        return contents[_PC64_HEADER:]
+    if re.match(rb"\s*\d+ [ -~]*\r?\n", contents):  # no binary file starts so
+        return tokenised(contents, host_name)
     listing = as_listing(contents, host_name)
-    return listing.prg if listing else contents
+    return listing.prg if listing else unwrap(contents)
 
 
 def as_listing(contents: bytes, host_name: str) -> Listing | None:

@@ -142,7 +142,12 @@ class OpenFiles:
         if not 0 < length <= BLOCK_DATA or request.record_length not in (0, length):
             raise DosError(Status.RECORD_NOT_PRESENT)
         self._claim(Records.buffers)
-        return Records(self._volume, entry, length, self._volume.read(entry))
+        for other in self._streams.values():
+            if isinstance(other, Records) and other.entry.name == entry.name:
+                return Records(self._volume, entry, length, other.data)
+        data = self._volume.read(entry)
+        whole_records = bytearray(data[: len(data) - len(data) % length])
+        return Records(self._volume, entry, length, whole_records)
 
     def _readable(self, entries: list[Entry], request: FileRequest) -> Entry:
         if not entries:
@@ -170,7 +175,7 @@ class OpenFiles:
             raise DosError(Status.OVERFLOW_IN_RECORD)
         records = Records.unused(length, BLOCK_DATA // length)
         entry = self._volume.write(name, kind, records, record_length=length)
-        return Records(self._volume, entry, length, records)
+        return Records(self._volume, entry, length, bytearray(records))
 
     def _replace(self, old: Entry, request: FileRequest) -> Writer:
         if not request.replace:

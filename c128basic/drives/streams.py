@@ -72,16 +72,16 @@ class Writer(Stream):
 
 
 class Records(Stream):
-    """A relative file."""
+    """A relative file. Channels that have the same one open share `data`."""
 
     entry: Entry
     buffers = 3
 
-    def __init__(self, volume: Volume, entry: Entry, length: int, data: bytes) -> None:
+    def __init__(self, volume: Volume, entry: Entry, length: int, data: bytearray) -> None:
         self.entry = entry
         self._volume = volume
         self._length = length
-        self._data = bytearray(data[: len(data) - len(data) % length])
+        self.data = data
         self._record = 0
         self._position = 0  # in the record
         self._overflow = False
@@ -104,7 +104,7 @@ class Records(Stream):
     def read(self) -> tuple[int, int]:
         if not self._present:
             raise DosError(Status.RECORD_NOT_PRESENT)
-        record = self._data[self._start : self._start + self._length]
+        record = self.data[self._start : self._start + self._length]
         byte = record[self._position]
         self._position += 1
         if any(record[self._position :]):
@@ -117,7 +117,7 @@ class Records(Stream):
             self._grow()
         fitting = data[: self._length - self._position]
         start = self._start + self._position
-        self._data[start : start + len(fitting)] = fitting
+        self.data[start : start + len(fitting)] = fitting
         self._position += len(fitting)
         self._overflow |= len(fitting) < len(data)
         self._written = self._changed = True
@@ -135,7 +135,7 @@ class Records(Stream):
     def flush(self) -> None:
         if self._changed:
             self._changed = False
-            self.entry = self._volume.store(self.entry, bytes(self._data), self._length)
+            self.entry = self._volume.store(self.entry, bytes(self.data), self._length)
 
     @property
     def _start(self) -> int:
@@ -143,7 +143,7 @@ class Records(Stream):
 
     @property
     def _present(self) -> bool:
-        return self._start < len(self._data)
+        return self._start < len(self.data)
 
     def _next_record(self) -> None:
         self._record += 1
@@ -157,8 +157,8 @@ class Records(Stream):
         room = volume.blocks_free() + self.entry.blocks
         if not indexable or volume.blocks_for(size, Kind.REL) > room:
             raise DosError(Status.FILE_TOO_LARGE)
-        missing = (blocks * BLOCK_DATA - len(self._data)) // self._length
-        self._data += self.unused(self._length, missing)
+        missing = (blocks * BLOCK_DATA - len(self.data)) // self._length
+        self.data += self.unused(self._length, missing)
 
 
 class Buffer(Stream):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c128basic.chips.memory import Memory
-from c128basic.clock import Clock, Waiting
+from c128basic.clock import FOR_KEY, Clock, Waiting
 from c128basic.costs import disk as costs
 from c128basic.drives.bus import END_OF_FILE, NO_DEVICE, READ_TIMEOUT, Bus, Peripheral
 from c128basic.errors import BasicError, Error, Unsupported
@@ -292,10 +292,11 @@ class Channels:
             raise BasicError(Error.MISSING_FILE_NAME)
 
     def _ask_for_tape(self, prompt: bytes) -> Waiting[None]:
-        """There is no tape deck, so only RUN/STOP ends this."""
+        """There is no tape deck, so only RUN/STOP ends this. It would flush other keys anyway."""
         self.write(prompt)
         while not self._keyboard.take_stop():
-            yield self._clock.next_tick
+            if not self._keyboard.get():
+                yield FOR_KEY
         raise BasicError(Error.BREAK)
 
     def _wait(self, cycles: int, *, stoppable: bool = False) -> Waiting[None]:

@@ -255,7 +255,7 @@ class DiskStatements(Family):
                 text.append(byte)
             if channels.status:
                 return
-            channels.write(b"%d %b\r" % (low | high << 8, text))
+            channels.write(b"%d %b\r" % (low | high << 8, bytes(text)))
             if self.parts.keyboard.take_stop():
                 raise Break
             if self.parts.clock.overdue:
