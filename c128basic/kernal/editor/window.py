@@ -218,7 +218,9 @@ class Window:
 
     def scroll_up(self) -> None:
         """Drop the top row; with scrolling switched off, its whole logical line."""
-        self.close_rows(self.edges()[0], whole_line=self._ram[SCROLLING] >= NO_SCROLLING)
+        top, bottom, _, _ = self.edges()
+        fills_window = self.last_row(top) >= bottom
+        self.close_rows(top, whole_line=self._ram[SCROLLING] >= NO_SCROLLING and not fills_window)
 
     def close_rows(self, row: int, *, whole_line: bool) -> None:
         """Remove a row, or also those that continue it, and pull up what is below."""
