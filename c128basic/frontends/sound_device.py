@@ -1,5 +1,6 @@
 """The host's sound device, and the queue of samples that it plays from."""
 
+import atexit
 import sys
 import threading
 import time
@@ -8,8 +9,8 @@ from typing import Any
 
 _RATE = 48_000
 _SAMPLE_BYTES = 2
-# The callback may wait 5 ms for a busy interpreter, so it has to bring well over 5 ms of sound.
-_BLOCK_SECONDS, _LATENCY_SECONDS = 0.01, 0.02
+_BLOCK_SECONDS, _LATENCY_SECONDS = 0.005, 0.015
+_SWITCH_SECONDS = 0.001  # by default, a busy interpreter keeps the callback waiting a whole block
 _DEAD_SECONDS = 2.0
 _CLOSE_SECONDS = 1.0
 
@@ -25,13 +26,15 @@ class SoundDevice:
         self._queue = bytearray()
         self._lock = threading.Lock()
         self._played = self._played_when_asked = 0
-        self._began = self._asked = time.monotonic()
+        self._asked = time.monotonic()
         self._stalled = 0.0
         self._has_clock = True
         self._stream = _open(self._fill)
         self.rate: int = round(self._stream.samplerate)
         self._began = time.monotonic()
         self._start()
+        self._old_switch_seconds = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
 
     @property
     def queued(self) -> float:
@@ -57,13 +60,12 @@ class SoundDevice:
         return self._stalled > _DEAD_SECONDS or not self._stream.active
 
     def close(self) -> None:
+        sys.setswitchinterval(self._old_switch_seconds)
         closer = threading.Thread(target=self._stream.close, daemon=True)
         closer.start()
         closer.join(_CLOSE_SECONDS)
         if closer.is_alive():
             # A driver that hangs would also hang sounddevice's tidying-up when Python exits.
-            import atexit
-
             atexit.unregister(sys.modules["sounddevice"]._exit_handler)
 
     def _start(self) -> None:

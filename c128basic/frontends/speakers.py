@@ -16,7 +16,7 @@ from c128basic.synth.timeline import Samples, to_pcm
 __all__ = ["NoSound", "Speakers"]
 
 # All in seconds. The cushion is what is still queued when the next slice arrives.
-CUSHION = 0.028
+CUSHION = 0.024
 _MOST_AHEAD = 0.05  # beyond the cushion
 _CUSHION_GROWTH, _LARGEST_GROWTH = 0.015, 0.12  # after a dropout, on a host that is overloaded
 _PAUSE = 0.3  # a longer gap between slices is meant, and no dropout

@@ -33,4 +33,5 @@ def ticks(length: int, tempo: int) -> int:
 def frequency(octave: int, semitone: int, video: str) -> int:
     """The register value. Semitones -1 and 12 are the neighbours, but `O6#B` gives `O6C`."""
     carry, semitone = divmod(semitone, 12)
-    return _TOP_FREQUENCIES[video][semitone] >> max(_TOP_OCTAVE - octave - carry, 0)
+    shifts = _TOP_OCTAVE - octave - carry & 0xFF  # a byte, and not counted down when negative
+    return _TOP_FREQUENCIES[video][semitone] >> (shifts if shifts <= 0x80 else 0)

@@ -16,7 +16,7 @@ from c128basic.chips.sid import (
 )
 from c128basic.chips.sid_envelope import FULL_LEVEL
 from c128basic.chips.sid_voices import Voices
-from c128basic.clock import CLOCK_HZ
+from c128basic.clock import Clock
 from c128basic.synth.filters import Board, Filter
 from c128basic.synth.oscillator import OscillatorRenderer
 from c128basic.synth.rates import RATES
@@ -44,7 +44,7 @@ class Synthesizer:
             raise ValueError(f"voice must be 1, 2 or 3, not {voice!r}")
         if rate not in RATES:
             raise ValueError(f"rate must be from {RATES[0]} to {RATES[-1]} Hz, not {rate!r}")
-        self.timeline = Timeline(CLOCK_HZ[video], rate)
+        self.timeline = Timeline(Clock(video).hertz, rate)
         self.position = 0  # samples so far
         self._chip = chip
         self._heard = range(3) if voice is None else [voice - 1]

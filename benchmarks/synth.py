@@ -1,0 +1,83 @@
+"""The synthesizer's speed beside pyresidfp's, and the memory that an hour of music takes."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import wave
+from collections.abc import Callable
+from pathlib import Path
+
+from pyresidfp._pyresidfp import SID, ChipModel, SamplingMethod
+
+from c128basic.chips.sid import Write
+from c128basic.clock import CLOCK_HZ
+from c128basic.music.render import play_writes, render_writes
+
+RATE = 48_000
+HERTZ = CLOCK_HZ["ntsc"]
+TEMPO = 25
+# Three voices that never rest, with 17 notes a second between them.
+BAR = "V1O5IC V2O4QE V3O2HC V1O5IE G V2O4QG V1O5IE F V2O4QA V3O2HF V1O5IA G V2O4QB V1O5ID "
+BARS_IN_AN_HOUR = 4500
+
+# The child reports its own peak: `ru_maxrss` would include that of the process it came from.
+_PEAK_OF_COMMAND = """
+import sys
+from c128basic.cli.main import main
+main(sys.argv[1:])
+print(next(line for line in open("/proc/self/status") if "VmHWM" in line).split()[1])
+"""
+
+
+def measure() -> list[tuple[str, str]]:
+    return [*_speeds(), *(_hour() if sys.platform == "linux" else [])]
+
+
+def _speeds() -> list[tuple[str, str]]:
+    writes = play_writes("V1T0 V2T7 V3T5 " + BAR * 30, TEMPO)
+    low_pass = [(0, 0x16, 80), (0, 0x17, 0x87), (0, 0x18, 0x1F)]
+    filtered = [write for write in low_pass + writes if write[1:] != (0x18, 15)]
+    return [
+        ("Three voices", _against_pyresidfp(writes)),
+        ("Three voices through the filter", _against_pyresidfp(filtered)),
+    ]
+
+
+def _against_pyresidfp(writes: list[Write]) -> str:
+    seconds = writes[-1][0] / HERTZ
+    ours = seconds / _best_time(lambda: render_writes(writes, rate=RATE))
+    theirs = seconds / _best_time(lambda: _pyresidfp(writes))
+    return f"{ours:.0f}x real time, pyresidfp {theirs:.0f}x: {ours / theirs:.1f} times as fast"
+
+
+def _pyresidfp(writes: list[Write]) -> None:
+    """In its fastest setting."""
+    sid, now = SID(ChipModel.MOS8580, SamplingMethod.DECIMATE, HERTZ, RATE), 0
+    for cycle, register, value in writes:
+        sid.clock(cycle - now)
+        sid.write(register, value)
+        now = cycle
+
+
+def _best_time(job: Callable[[], object]) -> float:
+    def once() -> float:
+        began = time.process_time()
+        job()
+        return time.process_time() - began
+
+    return min(once() for _ in range(3))
+
+
+def _hour() -> list[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "hour.txt"), Path(folder, "hour.wav")
+        source.write_text("V1T0 V2T7 V3T5\n" + (BAR + "\n") * BARS_IN_AN_HOUR)
+        command = ["play", source, "--tempo", str(TEMPO), "-o", target]
+        began = time.perf_counter()
+        kilobytes = int(subprocess.check_output([sys.executable, "-c", _PEAK_OF_COMMAND, *command]))
+        elapsed = time.perf_counter() - began
+        with wave.open(str(target)) as file:
+            minutes = file.getnframes() / file.getframerate() / 60
+    label = f"{minutes:.0f} minutes of three voices to WAV"
+    return [(label, f"{elapsed:.1f} s, {kilobytes / 1000:.0f} MB at the peak")]
