@@ -13,12 +13,13 @@ _PROFILE_TEXT_WIDTH = 54
 def describe_stop(start: Start, stop: Stopped) -> str:
     """In a compiler's form, so that an editor can jump there."""
     listing = start.listing
-    origin = listing.name if listing else "c128basic"
     line = next((n for n in start.machine.parts.program.lines() if n.number == stop.line), None)
     if line is None:
-        return f"{origin}: error: {stop.message}"
-    # The program may have loaded another, whose lines the file does not hold.
-    if listing and line in listing.lines and (place := listing.locate(line.number, stop.offset)):
+        return f"c128basic: error: {stop.message}"
+    if listing and line not in listing.lines:  # it was typed, or came with another program
+        listing = None
+    origin = listing.name if listing else "c128basic"
+    if listing and (place := listing.locate(line.number, stop.offset)):
         origin += f":{place.row}:{place.column}"
         text, column = place.text, place.column
     else:

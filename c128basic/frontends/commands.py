@@ -38,25 +38,25 @@ LETTERS = {
 }
 
 _C128_KEYS = """\
-RUN/STOP          Esc               Commodore        Alt
-RUN/STOP-RESTORE  Page Up           right graphic    Alt+Shift+letter
-ESC               backquote         CONTROL          Ctrl
-HOME, CLR         Home, Shift+Home  colours          Ctrl+1-8, Alt+1-8
-DEL, INST         Backspace, Insert reverse on, off  Ctrl+9, Ctrl+0
-F1-F8, HELP       F1-F8, End        NO SCROLL        Ctrl+S
-40/80 DISPLAY     F9                pound, pi        backslash, tilde
-LINE FEED         Page Down         joystick         cursor keys, space
+RUN/STOP          Esc                  Commodore      Alt
+RUN/STOP-RESTORE  Page Up              right graphic  Alt+Shift+letter
+ESC               backquote            CONTROL        Ctrl
+HOME, CLR         Home, Shift+Home     colours        Ctrl+1-8, Alt+1-8
+DEL, INST         Backspace, Insert    RVS ON, OFF    Ctrl+9, Ctrl+0
+F1-F8, HELP       F1-F8, End           NO SCROLL      Ctrl+S
+40/80 DISPLAY     F9                   pound, pi      backslash, tilde
+LINE FEED         Page Down            joystick       cursor keys, space
 """
 _SHARED_COMMANDS = """\
-P  pause          F  full speed     M  mute          S  screenshot
-R  restore        X  other screen   L  letter case   J  joystick port
+P  pause          F  full speed        M  mute           S  screenshot
+R  restore        X  other screen      L  letter case    J  joystick port
 """
 WINDOW_KEY_MAP = f"""\
 {_C128_KEYS}
 Press a letter now, or at any time with Ctrl+Shift. F11 is full screen.
 
 {_SHARED_COMMANDS}\
-C  copy screen    V  paste          B  both screens  Q  quit"""
+C  copy screen    V  paste             B  both screens   Q  quit"""
 TERMINAL_KEY_MAP = f"""\
 {_C128_KEYS}
 Press a letter now. Ctrl+D leaves at any time.

@@ -7,27 +7,31 @@ from c128basic.frontends.controls import DOWN, FIRE, LEFT, RIGHT, UP
 _DEAD_ZONE = 0.5
 
 
+def host_manager() -> Any:
+    """pyglet's list of controllers, or None where the system lists no input devices."""
+    try:
+        from pyglet.input import ControllerManager
+
+        return ControllerManager()
+    except OSError:
+        return None
+
+
 class Controllers:
-    """Those that pyglet knows, which may come and go while the window is open."""
+    """They may come and go while the window is open."""
 
-    def __init__(self) -> None:
+    def __init__(self, manager: Any) -> None:
         self._connected: list[Any] = []
-        try:
-            from pyglet.input import ControllerManager
-
-            self._manager = ControllerManager()
-        except OSError:  # a container, or a system with no input devices to list
-            return
-        self._manager.push_handlers(on_connect=self.connect, on_disconnect=self.disconnect)
-        for controller in self._manager.get_controllers():
-            self.connect(controller)
+        self._manager = manager
+        if manager:
+            manager.push_handlers(on_connect=self.connect, on_disconnect=self.disconnect)
+            for controller in manager.get_controllers():
+                self.connect(controller)
 
     def connect(self, controller: Any) -> None:
-        from pyglet.input.base import DeviceException
-
         try:
             controller.open()
-        except DeviceException:  # another program has it
+        except Exception:  # each system's driver has its own way to say that it is in use
             return
         self._connected.append(controller)
 

@@ -1,21 +1,24 @@
 """The keyboard and the joysticks, as a person at a window or a terminal works them."""
 
+from collections import deque
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from c128basic.frontends.keys import CONTROL, SHIFT, Key, key_for
 from c128basic.frontends.session import Session
-from c128basic.listing.escapes import parse_keys
+from c128basic.kernal.keyboard import CAPACITY, WAITING
 
 UP, DOWN, LEFT, RIGHT, FIRE = 1, 2, 4, 8, 16
 NO_SCROLL = Key("noscroll")
 
 _JOYSTICK_KEYS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "space": FIRE}
-_FUNCTION_KEYS = parse_keys("{f1}{f2}{f3}{f4}{f5}{f6}{f7}{f8}") + bytes((131, 132))
+_FUNCTION_CODES = range(131, 141)
 # In C128 time. A BASIC loop would miss a tap on a touchpad, and a terminal reports no releases.
 _SHORTEST_HOLD = 0.1
 # A long note does not test RUN/STOP. On a C128 one holds the key down; here a tap lasts a while.
 _STOP_LASTS = 3.0
+# A busy host delivers keys in bursts, so one that finds the buffer full is not lost at once.
+_KEY_PATIENCE = 0.3
 
 
 class _Hold(NamedTuple):
@@ -31,6 +34,7 @@ class Controls:
         self._holds: dict[Hashable, _Hold] = {}
         self._released: set[Hashable] = set()
         self._in_capitals: bool | None = None  # how the line that is being typed began
+        self._struck: deque[tuple[int, int]] = deque()  # a code, and the cycle when it is lost
         self._stop_expires = 0
         self.modifiers = 0  # that are down now
         self.joystick_port: int | None = 2  # that the cursor keys and space work too
@@ -53,8 +57,9 @@ class Controls:
         session = self._session
         machine = session.machine
         keyboard, editor = machine.parts.keyboard, machine.parts.editor
-        at_prompt = editor.awaiting_input or not machine.running
-        if key == NO_SCROLL or (key == Key("s", CONTROL) and editor.may_pause and not at_prompt):
+        if key == NO_SCROLL or (
+            key == Key("s", CONTROL) and editor.may_pause and not self._at_prompt
+        ):
             session.paused ^= not repeat
             return
         if session.paused:
@@ -67,18 +72,17 @@ class Controls:
         if key.name in ("return", "stop"):
             self._in_capitals = None
         if key.name == "stop" and not key.modifiers & SHIFT:
-            keyboard.flush()
-            if at_prompt:
+            self.forget_keys()
+            if self._at_prompt:
                 return
             machine.press_stop()
             self._stop_expires = session.cycles + session.cycles_in(_STOP_LASTS)
-        # A host can deliver more keys in one frame than the buffer's ten.
-        if (at_prompt or keyboard.pending) and code not in _FUNCTION_KEYS:
-            keyboard.type(bytes([code]))
-        elif at_prompt or keyboard.pending:
-            keyboard.type(keyboard.function_texts()[_FUNCTION_KEYS.index(code)])
-        else:
-            keyboard.press(code)
+        self._struck.append((code, session.cycles + session.cycles_in(_KEY_PATIENCE)))
+        self._deliver_keys()
+
+    def forget_keys(self) -> None:
+        self._struck.clear()
+        self._session.machine.parts.keyboard.flush()
 
     def hold_key(self, finger: Hashable, key: Key) -> None:
         """A key is down until `release(finger)`."""
@@ -97,6 +101,7 @@ class Controls:
 
     def scan(self, sticks: tuple[int, int] = (0, 0)) -> None:
         """Show the machine what is held, with what game controllers add. Once a frame."""
+        self._deliver_keys()
         now = self._session.cycles
         for finger in [finger for finger in self._released if self._holds[finger].until <= now]:
             self._released.remove(finger)
@@ -115,6 +120,29 @@ class Controls:
             keyboard.hold(newest.matrix_code, self.modifiers | newest.modifiers)
         else:
             keyboard.hold(None, self.modifiers)
+
+    def _deliver_keys(self) -> None:
+        machine = self._session.machine
+        keyboard, ram = machine.parts.keyboard, machine.parts.memory.ram0
+        # Nothing is lost at a prompt, and nothing overtakes pasted text.
+        queued = self._at_prompt or keyboard.pending
+        while self._struck:
+            code, expires = self._struck[0]
+            # A function key's text is served before the buffer, so it lets the keys ahead go first.
+            has_text = code in _FUNCTION_CODES
+            fits = not keyboard.has_key if has_text else ram[WAITING] < ram[CAPACITY]
+            if queued and not has_text:
+                keyboard.type(bytes([code]))
+            elif fits or (not queued and self._session.cycles > expires):
+                keyboard.press(code)
+            else:
+                return
+            self._struck.popleft()
+
+    @property
+    def _at_prompt(self) -> bool:
+        machine = self._session.machine
+        return machine.parts.editor.awaiting_input or not machine.running
 
     def _hold(self, finger: Hashable, key: Key | None, port: int | None, directions: int) -> None:
         until = self._session.cycles + self._session.cycles_in(_SHORTEST_HOLD)

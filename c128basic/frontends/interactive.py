@@ -88,7 +88,7 @@ class Interactive:
                 self.key_map_shown ^= True
             case Command.RESTORE:
                 session.paused = False
-                machine.parts.keyboard.flush()
+                self.controls.forget_keys()
                 machine.press_restore()
             case Command.OTHER_SCREEN if machine.running:
                 self._other_screen ^= True

@@ -77,12 +77,14 @@ class Text:
 
     def take_input(self, seconds: float) -> None:
         session = self._session
+        if session.idle:
+            self._transcript.flush()
         if session.speed == FULL_SPEED and (session.idle or session.paused):
             if self._stdin.wait(max(seconds, 0)) or self._stdin.ran_out:
                 session.paused = False
         elif seconds > 0:
             time.sleep(seconds)
-        if self._watcher and self._watcher.has_news:
+        if session.recording_is_full or (self._watcher and self._watcher.has_news):
             session.finish()
 
     def pass_idle_time(self, cycles: float) -> None:
@@ -101,8 +103,6 @@ class Text:
 
     def show(self) -> None:
         self._transcript.flush()
-        if self._session.recording_is_full:
-            self._session.finish()
 
     def _offer_key(self) -> None:
         """One key at a time, so that what a program leaves unread is never run as a command."""

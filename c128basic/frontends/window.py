@@ -12,7 +12,7 @@ from c128basic.chips import vdc as vdc_chip
 from c128basic.chips import vdc_picture, vic_picture
 from c128basic.chips.vic_scene import SPRITE_LEFT, SPRITE_TOP
 from c128basic.frontends.commands import WINDOW_KEY_MAP, Command
-from c128basic.frontends.controllers import Controllers
+from c128basic.frontends.controllers import Controllers, host_manager
 from c128basic.frontends.controls import FIRE, UP
 from c128basic.frontends.interactive import Interactive
 from c128basic.frontends.lettering import panel
@@ -49,9 +49,10 @@ class Window(Interactive):
         self._window.set_minimum_size(_WIDTH // 2, _HEIGHT // 2)
         self._canvas = Canvas()
         self._keys = WindowKeys(self, getattr(self._window, "pressed_keys", set()))
-        self._controllers = Controllers()
+        self._controllers = Controllers(host_manager())
         self._window.push_handlers(self, self._keys)
         self._both_screens = False
+        self._most_screens = 1  # shown so far
         self._drawn: object = None
         self._vic_box: Box | None = None
         self._measured = time.monotonic(), session.cycles
@@ -85,6 +86,9 @@ class Window(Interactive):
         parts.clock.catch_up()
         frame = parts.clock.frames
         screens = (40, 80) if self._both_screens else self.screens
+        if len(screens) > self._most_screens:
+            self._most_screens = len(screens)
+            self._widen()
         state = (
             40 in screens and vic_picture.vic_signature(parts.vic, frame),
             80 in screens and vdc_picture.vdc_signature(parts.vdc, frame),
@@ -157,6 +161,12 @@ class Window(Interactive):
         room = _MOST_OF_DESKTOP * min(self._desktop.width / width, self._desktop.height / height)
         scale = int(2 * room) / 2 if room >= 1 else room
         return round(width * min(scale, 3)), round(height * min(scale, 3))
+
+    def _widen(self) -> None:
+        """In half of a small window 80 columns could not be read."""
+        window, width = self._window, min(2 * _WIDTH, self._desktop.width)
+        if window.width < width and not window.fullscreen:
+            window.set_size(width, window.height)
 
     def _draw(self, screens: tuple[int, ...], frame: int) -> None:
         parts = self.session.machine.parts

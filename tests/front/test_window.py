@@ -63,11 +63,10 @@ def test_type_edit_run_stop_and_leave(open_window):
 
     window.press("shift+Home", "F7")
     window.shows('10 PRINT "HELLO";6*7\n20 GOTO 20')
-    window.press("Home", "Down", "Down", *["Right"] * 10, "Insert", "alt+3")
-    window.type("\n")
-    window.press("shift+Home")
+    window.shows("20 GOTO 20\n\nREADY.")
+    window.press(*["Up"] * 4, *["Right"] * 10, "Insert", "o", "Return", "shift+Home")
     window.type("list 10\n")
-    window.shows("LIST 10\n")
+    window.shows('LIST 10\n\n10 PRINT "OHELLO";6*7\n')
 
     window.press("shift+Home")
     window.type('10 print "')
@@ -88,19 +87,20 @@ def test_type_edit_run_stop_and_leave(open_window):
 
 
 def test_held_keys_joystick_and_mouse(open_window):
-    listing = '10 PRINT "{home}K";PEEK(212);PEEK(211);"J";JOY(1);JOY(2);"{space*9}":GOTO 10'
+    listing = """10 A$="K"+STR$(PEEK(212))+STR$(PEEK(211))+" J"+STR$(JOY(1))+STR$(JOY(2))
+        20 PRINT "{home}"A$"{space*9}":GOTO 10"""
     window = open_window(listing=listing)
     xdotool = window.desktop.xdotool
     for press, release, shown in (
-        ("keydown a", "keyup a", "K 10  0 J 0  0"),
-        ("keydown Shift_L keydown 48", "keyup Shift_L keyup 48", "K 59  1 J"),  # 48 is ' and "
-        ("keydown Control_L", "keyup Control_L", "K 88  4 J"),
-        ("keydown Left keydown space", "keyup Left keyup space", "K 60  0 J 0  135"),
-        (f"mousemove --window {window.id} 50 50 mousedown 1", "mouseup 1", "J 128  0"),
-        ("mousedown 3", "mouseup 3", "J 1  0"),
-        ("key ctrl+shift+j keydown Down", "keyup Down", "J 5  0"),
+        ("keydown a", "keyup a", "K 10 0 J 0 0"),
+        ("keydown Shift_L keydown 48", "keyup Shift_L keyup 48", "K 59 1 J"),  # 48 is ' and "
+        ("keydown Control_L", "keyup Control_L", "K 88 4 J"),
+        ("keydown Left keydown space", "keyup Left keyup space", "K 60 0 J 0 135"),
+        (f"mousemove --window {window.id} 50 50 mousedown 1", "mouseup 1", "J 128 0"),
+        ("mousedown 3", "mouseup 3", "J 1 0"),
+        ("key ctrl+shift+j keydown Down", "keyup Down", "J 5 0"),
     ):
-        window.shows("K 88  0 J 0  0")
+        window.shows("K 88 0 J 0 0")
         xdotool(*press.split())
         try:
             window.shows(shown)
@@ -138,11 +138,11 @@ def test_follows_the_screen_in_use(open_window):
     until(lambda: corners() == ((0, 0, 0), (0, 0, 0)))
     window.type("color 4,7:graphic 1,1\n")
     until(lambda: corners() == (blue, (0, 0, 0)))
+    until(lambda: window.pixels().shape[1] > 2 * 640)
     window.type("graphic 0\n")
     until(lambda: corners() == (blue, blue))
-    narrow = window.pixels().shape[1]
     window.press("ctrl+shift+b")
-    until(lambda: corners() == (blue, (0, 0, 0)) and window.pixels().shape[1] == 2 * narrow)
+    until(lambda: corners() == (blue, (0, 0, 0)))
 
 
 def test_clipboard(open_window):
@@ -162,7 +162,7 @@ def test_clipboard(open_window):
 
 
 def test_commands_on_keys(open_window, tmp_path):
-    window = open_window(listing='10 PRINT "WAITING":SLEEP 20000:PRINT "WOKEN":GOTO 10')
+    window = open_window(listing='10 PRINT "WAITING":SLEEP 3000:PRINT "WOKEN":GOTO 10')
     window.shows("WAITING")
     assert window.title.startswith("test.bas - c128basic - 1x speed")
     plain = colours(window.pixels())

@@ -1,0 +1,167 @@
+"""The front ends' figures: frame rate, idle load, key delay, start-up and growth in memory.
+
+Each window is opened in a process of its own, under Xvfb if there is one.
+"""
+
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SECONDS = 5
+GAME = """10 FOR S=1 TO 8:SPRITE S,1,S+1:MOVSPR S,S*40#S:NEXT
+20 SOUND 1,RND(1)*9000,9:PRINT RND(1);:GET A$:GOTO 20"""
+GAME_80 = "10 SOUND 1,RND(1)*9000,9:FOR I=1 TO 40:PRINT CHR$(205+RND(1)*2);:GET A$:NEXT:GOTO 10"
+TUNE = '10 A$="O4QC"+MID$("DEFGAB",RND(1)*6+1,1):PLAY A$:PRINT TI$:GOTO 10'
+NULL_SOUND_DEVICE = "pcm.!default { type null }"
+
+
+def measure() -> list[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        results = [("start-up of `run hello.bas --display text`", _start_up(folder))]
+        if sys.platform == "linux" and not (shutil.which("xvfb-run") or os.getenv("DISPLAY")):
+            return [*results, ("the window", "not measured: no display and no Xvfb")]
+        return results + [
+            (label, _in_window(folder, probe, listing, *options))
+            for label, probe, listing, *options in (
+                ("window, 80 columns scrolling", "frames", GAME_80),
+                ("window, 40 columns with eight sprites", "frames", GAME),
+                ("window at READY, drawing aside", "load", "10 END"),
+                ("from a key to GET", "keys", GAME_80),
+                ("from a key to GET, at full speed", "keys", GAME_80, "--speed", "max"),
+                ("memory, playing at full speed", "memory", TUNE, "--speed", "max"),
+            )
+        ]
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    # Users have compiled modules.
+    kept = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    return kept | {"PYTHONPATH": str(ROOT), "C128BASIC_DATA": str(folder)}
+
+
+def _start_up(folder: Path) -> str:
+    (folder / "hello.bas").write_text('10 PRINT "HELLO"')
+    command = [sys.executable, "-m", "c128basic", "run", "hello.bas", "--display", "text"]
+    times = []
+    for _ in range(11):
+        began = time.perf_counter()
+        subprocess.run(
+            command, cwd=folder, env=_environment(folder), capture_output=True, check=True
+        )
+        times.append(time.perf_counter() - began)
+    return f"{statistics.median(times):.3f} s"
+
+
+def _in_window(folder: Path, probe: str, listing: str, *options: str) -> str:
+    (folder / "probe.bas").write_text(listing)
+    environment = _environment(folder)
+    if probe == "memory":
+        # That device takes samples as fast as they come, so it would spoil the timed probes.
+        (folder / "alsa.conf").write_text(NULL_SOUND_DEVICE)
+        environment["ALSA_CONFIG_PATH"] = str(folder / "alsa.conf")
+    quiet = [] if probe == "memory" and sys.platform == "linux" else ["--mute"]
+    xvfb = ["xvfb-run", "-a", "-s", "-screen 0 1024x768x24"] if shutil.which("xvfb-run") else []
+    command = [*xvfb, sys.executable, __file__, probe, "probe.bas", *quiet, *options]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    return done.stdout.strip() or f"failed: {done.stderr.strip()[-200:]}"
+
+
+def _probe(name: str, arguments: list[str]) -> None:
+    """Run the real command, with a window that takes notes."""
+    import pyglet
+
+    pyglet.options.shadow_window = pyglet.options.debug_gl = False
+    from c128basic.cli.main import main
+    from c128basic.frontends import window
+
+    class Probed(window.Window):
+        began = began_cpu = drawing_cpu = struck = 0.0
+        began_cycles = draws = first_hour = 0
+        delays: list[float] = []
+
+        def _draw(self, screens: tuple[int, ...], frame: int) -> None:
+            before = time.process_time()
+            super()._draw(screens, frame)
+            self.drawing_cpu += time.process_time() - before
+            self.draws += 1
+
+        def show(self) -> None:
+            super().show()
+            if not self.began and self.session.cycles > self.session.hertz:
+                self.begin()
+            if self.began and (result := getattr(self, name)(time.perf_counter() - self.began)):
+                print(result)
+                self.session.finish()
+
+        def begin(self) -> None:
+            self.began, self.began_cpu = time.perf_counter(), time.process_time()
+            self.began_cycles, self.draws, self.drawing_cpu = self.session.cycles, 0, 0.0
+            if name == "keys":
+                self.time_keys()
+
+        def frames(self, seconds: float) -> str | None:
+            pace = (self.session.cycles - self.began_cycles) / self.session.hertz / seconds
+            result = f"{self.draws / seconds:.1f} frames a second, at {pace:.1%} of the real pace"
+            return result if seconds > SECONDS else None
+
+        def load(self, seconds: float) -> str | None:
+            cpu = time.process_time() - self.began_cpu
+            result = (
+                f"{(cpu - self.drawing_cpu) / seconds:.1%} of a core ({cpu / seconds:.1%} in all)"
+            )
+            return result if seconds > SECONDS else None
+
+        def keys(self, _seconds: float) -> str | None:
+            if len(self.delays) < 100:
+                return None
+            median, *_, slow = statistics.quantiles(self.delays, n=20)[9:]
+            return f"{median * 1000:.1f} ms (median), {slow * 1000:.1f} ms (95th percentile)"
+
+        def memory(self, _seconds: float) -> str | None:
+            import resource
+
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            peak //= 1 << 20 if sys.platform == "darwin" else 1 << 10
+            hours = self.session.cycles / self.session.hertz / 3600
+            self.first_hour = self.first_hour or peak * (hours >= 1)
+            result = f"{self.first_hour} MB after one hour of C128 time, {peak} MB after ten"
+            return result if hours >= 10 else None
+
+        def time_keys(self) -> None:
+            """A thread puts keys into the window's event queue at random moments."""
+            keyboard = self.session.machine.parts.keyboard
+            get = keyboard.get
+
+            def timed_get() -> int:
+                if code := get():
+                    self.delays.append(time.perf_counter() - self.struck)
+                return code
+
+            def strike() -> None:
+                while True:
+                    time.sleep(random.uniform(0.08, 0.12))
+                    self.struck = time.perf_counter()
+                    pyglet.app.platform_event_loop.post_event(self._window, "on_text", "a")
+
+            keyboard.get = timed_get  # type: ignore[method-assign]
+            threading.Thread(target=strike, daemon=True).start()
+
+    window.Window = Probed  # type: ignore[misc]
+    main([*arguments, "--display", "window"])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        _probe(sys.argv[1], sys.argv[2:])
+    else:
+        for label, result in measure():
+            print(f"{label}: {result}")
