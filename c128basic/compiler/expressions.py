@@ -216,6 +216,7 @@ class ExpressionCompiler:
             self.emit(Op.ELEMENT, (node.name, len(node.subscripts)))
         if _is_reserved(node):
             self.emit(Op.FUNCTION, Call(node.name, ()))
+            self.cost += costs.TIME_AS_TEXT * (node.name == "TI$")
             if node.subscripts:  # the ROM finds DS$(1), then reads DS$ instead
                 self.emit(Op.APPLY, "SECOND")
         elif not node.subscripts:
@@ -234,6 +235,8 @@ class ExpressionCompiler:
             self.emit(Op.APPLY, "JOIN")
         else:
             self.round()
+            if operator == "^" and self._code[-1] == (Op.CONST, 2):
+                self.cost -= costs.LOG_OF_TWO_SAVES
             self.typed(right, "n", depth + _OPERATOR, held)
             if operator == "*":
                 self.emit(Op.MULTIPLY)

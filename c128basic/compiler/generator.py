@@ -86,7 +86,6 @@ class _StatementCompiler(ExpressionCompiler):
             case syntax.Next():
                 self._next(node.variables)
             case syntax.Jump(target=syntax.LineNumber(number=number)):
-                self.cost += costs.LINE_DIGIT * len(str(number))
                 self.emit(Op[node.keyword], number)
             case syntax.On():
                 self._on(node)
@@ -108,7 +107,6 @@ class _StatementCompiler(ExpressionCompiler):
             keyword, items = "RUN LINE", ()  # the other RUN is a disk statement
         depth = _DIRECT if keyword in _SHALLOW_COMMANDS else _ARGUMENT
         self.emit(Op.CALL, self.call(keyword, items, depth))
-        self.cost += costs.OPERATIONS.get(keyword, 0)
 
     def _assign(self, node: syntax.Assign, depth: int) -> None:
         target, value = node.target, node.value
@@ -118,6 +116,7 @@ class _StatementCompiler(ExpressionCompiler):
         self.emit(Op.LOCATE, (target.name, len(target.subscripts)))
         if is_string(target):
             self.typed(value, "s", depth)
+            self.cost += costs.COPIED_STRING * (not is_temporary(value))
         else:
             self.typed(value, "n", depth)
             if target.name.endswith("%"):

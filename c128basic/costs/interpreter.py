@@ -3,62 +3,64 @@
 import re
 from math import floor, log10
 
-STATEMENT = 330
-NEW_LINE = 130
-TEXT_BYTE = 45
-SPACE = 25
-SKIPPED_BYTE = 45
-LINE_DIGIT = 100
-LINE_SEARCHED = 170
-SEARCHED_BYTE = 80  # for LOOP or BEND
-DATA_STATEMENT = 150
+STATEMENT = 270
+NEW_LINE = 192
+TEXT_BYTE = 85
+SPACE = 33
+SKIPPED_BYTE = 46
+LINE_SEARCHED = 210
+SEARCHED_BYTE = 62  # for LOOP or BEND
+DATA_STATEMENT = 220
 
-VARIABLE = 500
+VARIABLE = 240
 EARLIER_VARIABLE = 75
-EARLIER_ARRAY = 150
-ARRAY = 1500
-FURTHER_SUBSCRIPT = 1000
+EARLIER_ARRAY = 200
+ARRAY = 2280
+FURTHER_SUBSCRIPT = 1940
 NEW_VARIABLE = 600
 MOVED_BYTE = 40  # arrays make room for a new variable
 CLEARED_BYTE = 11
 
-BRACKETS = 300
-ARGUMENT = 300
-NUMBER = 300
-FIRST_DIGIT = 500
-FURTHER_DIGIT = 1100
-DECIMAL_PLACE = 3300
-FRACTIONAL_MULTIPLIER = 1500
-STRING_LITERAL = 700
-STRING_BYTE = 80
-STORED_BYTE = 60
-FORMATTED = 5000
-FORMATTED_ZERO = 900
-SCALED_UP = 700
-SCALED_FRACTION = 2500
-ON_ENTRY = 400
+BRACKETS = 330
+ARGUMENT = 660
+NUMBER = 53
+FIRST_DIGIT = 640
+FURTHER_DIGIT = 1040
+FIRST_DECIMAL_PLACE = 2270
+DECIMAL_PLACE = 3500
+FRACTIONAL_MULTIPLIER = 1060
+STRING_LITERAL = 390
+STRING_BYTE = 90
+COPIED_STRING = 780  # an assigned variable; a computed string is taken over
+TIME_AS_TEXT = 3300
+LOG_OF_TWO_SAVES = 20100  # in 2^X
+STORED_BYTE = 44
+FORMATTED = 4100
+FORMATTED_ZERO = 750
+SCALED_UP = 740
+SCALED_FRACTION = 6100
+ON_ENTRY = 147
 
 # By the name of the opcode, or of the primitive that APPLY calls.
 # fmt: off
 OPERATIONS = {
-    "STORE": 500, "FOR": 2000, "NEXT": 1100, "IF": 200, "GOTO": 300, "GOSUB": 600, "RETURN": 500,
-    "ON": 500, "DO": 400, "LOOP": 400, "FN": 1500, "COMPARE": 1000, "COMPARE_STRINGS": 1500,
-    "+": 600, "-": 650, "MULTIPLY": 1500, "/": 3300, "^": 58000, "NEGATE": 300,
-    "AND": 1500, "OR": 1500, "NOT": 700, "XOR": 900, "BYTE": 400, "WORD": 400, "INTEGER": 400,
-    "SGN": 700, "INT": 1500, "ABS": 500, "RND": 4000, "SQR": 56000, "LOG": 25000, "EXP": 28000,
-    "SIN": 29000, "COS": 30000, "TAN": 55000, "ATN": 48000,
-    "JOIN": 1500, "LEN": 800, "ASC": 900, "VAL": 3000, "STR$": 12000, "CHR$": 900, "HEX$": 1200,
-    "DEC": 1500, "LEFT$": 1500, "RIGHT$": 1500, "MID$": 1700, "INSTR": 3000, "FUNCTION": 400,
+    "STORE": 560, "FOR": 1300, "NEXT": 1160, "IF": 570, "GOTO": 410, "GOSUB": 270, "RETURN": 780,
+    "ON": 110, "DO": 480, "LOOP": 127, "FN": 1560, "COMPARE": 1040, "COMPARE_STRINGS": 1170,
+    "+": 690, "-": 860, "MULTIPLY": 2080, "/": 3000, "^": 55700, "NEGATE": 350,
+    "AND": 1920, "OR": 1250, "NOT": 1200, "XOR": 1010, "BYTE": 1020, "WORD": 470, "INTEGER": 370,
+    "SGN": 710, "INT": 1200, "ABS": 350, "RND": 4300, "SQR": 55000, "LOG": 24100, "EXP": 27700,
+    "SIN": 28600, "COS": 29100, "TAN": 55800, "ATN": 47900,
+    "JOIN": 1340, "LEN": 640, "ASC": 550, "VAL": 4000, "STR$": 9800, "CHR$": 600, "HEX$": 1160,
+    "DEC": 1570, "LEFT$": 1380, "RIGHT$": 1460, "MID$": 1480, "INSTR": 4800, "LOAD": 186, "ELEMENT": 191,
 }
 # fmt: on
 
-POWER_ON = 3_000_000
 PROMPT = 1000
 CRUNCHED_BYTE = 4000
-FIELD = 900  # READ, INPUT and GET, for each variable
-GOT_KEY = 1200
-USING_BYTE = 500
-PRINTED_BYTE = 100
+FIELD = 330  # READ, INPUT and GET, for each variable
+GOT_KEY = 500
+USING_BYTE = 270
+PRINTED_BYTE = 103
 
 _QUOTED = re.compile(rb'"[^"]*"?')
 
@@ -86,8 +88,10 @@ def number(text: bytes) -> int:
     whole, _, fraction = mantissa.strip(b"+-").partition(b".")
     digits = len((whole + fraction).lstrip(b"0"))
     if not digits:
-        return NUMBER
+        return NUMBER + FIRST_DIGIT * bool(whole or fraction)
     power = int(exponent[:3]) if exponent.strip(b"+-") else 0
     power -= len(fraction)
-    scaling = -power * DECIMAL_PLACE if power < 0 else power * FURTHER_DIGIT // 3
+    scaling = power * FURTHER_DIGIT // 3
+    if power < 0:  # the first division is of a whole number, and so the quickest
+        scaling = FIRST_DECIMAL_PLACE - (power + 1) * DECIMAL_PLACE
     return NUMBER + FIRST_DIGIT + FURTHER_DIGIT * (digits - 1) + scaling

@@ -170,7 +170,7 @@ class Linker:
             definition = values[name]
             if not isinstance(definition, Definition):
                 raise BasicError(Error.UNDEFD_FUNCTION)
-            saved, values[definition.parameter] = values[definition.parameter], value
+            saved, values[definition.parameter] = values[definition.parameter], compact(value)
             state.deepen(depth)
             try:
                 result = definition.body.plain()

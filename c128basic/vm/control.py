@@ -1,6 +1,6 @@
 """Links a step: its last instruction decides which step comes next.
 
-This is the plain path, on which every statement can run. `hot.py` is the fast one beside it.
+This is the plain path, on which every statement can run. `hot/` is the fast one beside it.
 """
 
 from collections.abc import Callable
@@ -31,15 +31,22 @@ def link_step(state: State, step: Step) -> Thunk:
     clock, code = state.clock, step.bytecode.code
     linker = Linker(state, step.bytecode.text)
     op, operand = code[-1]
-    if step.entry is Entry.FORMULA or op is Op.FAULT:
-        (body,) = linker.link(code)
-    else:
-        body = _Control(state, step, linker).link(op, operand, linker.link(code[:-1]))
+    successors = step.successors
 
-    def run() -> Any:
+    def evaluate() -> Any:
         clock.work += step.cost
         return body()
 
+    def run() -> Step:
+        clock.work += step.cost
+        following: Step = body()
+        successors[following] = None
+        return following
+
+    if step.entry is Entry.FORMULA or op is Op.FAULT:
+        (body,) = linker.link(code)
+        return evaluate
+    body = _Control(state, step, linker).link(op, operand, linker.link(code[:-1]))
     return run
 
 
@@ -170,13 +177,12 @@ class _Control:
         return choose
 
     def _return(self) -> Run:
-        state, follows = self._state, self._step.follows
+        state = self._state
 
         def come_back() -> Step:
             back: Step
             _, back, action = stack.unwind(state.frames, stack.GOSUB, Error.RETURN_WITHOUT_GOSUB)
             state.depth = max(state.depth - GOSUB_DEPTH, 0)
-            follows[back] = None
             if action:
                 action()
             return back
@@ -198,7 +204,7 @@ class _Control:
         return begin_loop
 
     def _next(self, name: str | None, further: int | None) -> Run:
-        state, follows = self._state, self._step.follows
+        state, seen = self._state, self._step.seen_frames
         frames, variables, values = state.frames, state.variables, state.variables.values
         onwards = routes.past_next(self._steps, self._step, further)
 
@@ -212,7 +218,7 @@ class _Control:
             counter, body, limit, increment = frames[index]
             value = compact(add_stored(values[counter], increment))
             values[counter] = variables.latest = value
-            follows[counter, body, (increment > 0) - (increment < 0), type(increment)] = None
+            seen[counter, body, increment if increment in (1, -1) else type(increment)] = None
             if value > limit if increment > 0 else value < limit if increment else value == limit:
                 del frames[index:]
                 return onwards
@@ -241,7 +247,7 @@ class _Control:
 
     def _do(self, condition: Thunk, goes_on_if: bool) -> Run:
         state, step, onwards, leave = self._state, self._step, self._onwards, self._past_loop()
-        frame = stack.DO, self._steps.at(Entry.REPEAT, step.start, step.start)
+        frame = routes.do_frame(self._steps, step)
 
         def begin_loop() -> Step:
             state.latest_do = step
@@ -254,13 +260,13 @@ class _Control:
         return begin_loop
 
     def _loop(self, condition: Thunk, repeats_if: bool) -> Run:
-        frames, follows, onwards = self._state.frames, self._step.follows, self._onwards
+        frames, seen, onwards = self._state.frames, self._step.seen_frames, self._onwards
         repeat = cache(lambda do: routes.repeat(self._steps, self._step, do))
 
         def end_loop() -> Step:
             repeats = bool(condition()) == repeats_if
             _, do = stack.unwind(frames, stack.DO, Error.LOOP_WITHOUT_DO)
-            follows[do] = None
+            seen[do] = None
             return self._back_to(repeat(do)) if repeats else onwards
 
         return end_loop

@@ -11,7 +11,7 @@ from c128basic.kernal.channels import Channels
 from c128basic.kernal.keyboard import Keyboard
 from c128basic.vm import stack
 from c128basic.vm.control import GOSUB_DEPTH, link_step
-from c128basic.vm.hot import HotLoops
+from c128basic.vm.hot.loops import HotLoops
 from c128basic.vm.program import Program
 from c128basic.vm.state import NO_TRAP, Failure, Finished, State
 from c128basic.vm.steps import Entry, Step
@@ -85,7 +85,7 @@ class Interpreter(State):
             else:
                 self.hot.run()
                 if self.paused:
-                    self.step = yield from self._resume()
+                    self._arrive((yield from self._resume()))
 
     def _resume(self) -> Waiting[Step]:
         paused, self.paused = self.paused, None
@@ -113,7 +113,11 @@ class Interpreter(State):
         finally:
             if self._profiling and step.line is not None:
                 self.profile[step.line] += self.clock.work - before
-        self.step = following
+        self._arrive(following)
+
+    def _arrive(self, following: Step) -> None:
+        """Go on to the next step, after the test of RUN/STOP that ends each statement."""
+        step, self.step = self.step, following
         if following.entry is Entry.BOUNDARY and self._keyboard.take_stop():
             jumped = step.bytecode.code[-1].op in _JUMPS
             line = step.line if jumped else self.steps.text.line_at(following.position)

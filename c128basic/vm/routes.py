@@ -5,6 +5,7 @@ from typing import NamedTuple
 from c128basic.compiler.parser import BEGIN
 from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error
+from c128basic.vm.stack import DO, Frame
 from c128basic.vm.steps import Entry, Step, Steps
 
 _ELSE = 0xD5
@@ -67,6 +68,10 @@ def past_loop(steps: Steps, step: Step) -> Route:
     if boundary is None:
         raise BasicError(Error.LOOP_NOT_FOUND)
     return Route(steps.after(boundary), costs.SEARCHED_BYTE * (boundary - step.end))
+
+
+def do_frame(steps: Steps, step: Step) -> Frame:
+    return DO, steps.at(Entry.REPEAT, step.start, step.start)
 
 
 def repeat(steps: Steps, step: Step, do: Step) -> Step:

@@ -33,8 +33,8 @@ class Step:
 
     # fmt: off
     __slots__ = (
-        "bytecode", "cost", "entry", "follows", "line", "linked", "plain", "position", "restart",
-        "run", "start", "starts_line",
+        "bytecode", "cost", "entry", "line", "linked", "plain", "position", "restart",
+        "run", "seen_frames", "start", "starts_line", "successors",
     )
     # fmt: on
 
@@ -51,7 +51,9 @@ class Step:
         self.restart = restart
         self.line: int | None = None
         self.linked = False
-        self.follows: dict[Any, None] = {}  # the frames or steps that it has led to
+        # What it has met so far, for hot code. Dicts, unlike sets, keep their order.
+        self.successors: dict[Step, None] = {}
+        self.seen_frames: dict[Any, None] = {}
 
     @property
     def end(self) -> int:
@@ -132,7 +134,8 @@ class Steps:
 
     def _unlink(self, step: Step) -> None:
         step.linked = False
-        step.follows.clear()
+        step.successors.clear()
+        step.seen_frames.clear()
         step.plain = step.run = lambda: self.prepare(step).plain()
 
     def _compile(self, step: Step) -> None:

@@ -23,10 +23,11 @@ _FLOAT_BYTES = 5
 
 
 def compact(value: float) -> float:
-    """A stored number in the form that variables keep."""
-    if type(value) is float and value.is_integer() and -SMALL <= value <= SMALL:
-        return int(value)
-    return value
+    """A stored number in the form that variables keep: no int is beyond `SMALL`."""
+    if -SMALL <= value <= SMALL:
+        whole = int(value)
+        return whole if whole == value else value
+    return float(value)
 
 
 def empty_value(name: str) -> Value:
