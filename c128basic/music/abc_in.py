@@ -32,8 +32,9 @@ _SYMBOL = re.compile(
     | (?P<overlay>&)
     | (?P<grace>\{{[^{{}}]*\}})
     | (?P<text>"(?:\\.|[^"\\])*")
+    | (?P<old_chord>\+(?!f+\+)(?:[_^=]*[A-Ga-g][,'\d/ -]*)+\+)
     | (?P<decoration>![^!\s|\[\]:]+!|\+[^+\s|]+\+|[~H-Wh-w])
-    | (?P<layout>[\s().`\\$!*y])
+    | (?P<layout>\([,']|[\s().`\\$!*y])
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -248,6 +249,9 @@ class _Reader:
             match = _SYMBOL.match(line, at)
             if not match:
                 raise ValueError(_UNREADABLE.get(line[at], f"'{line[at]}' means nothing here"))
+            if match.lastgroup == "old_chord":  # old files have +CEG+ for [CEG]
+                line = f"{line[:at]}[{match[0][1:-1]}]{line[match.end() :]}"
+                continue
             if self._chord is None:
                 chord_place = self._place
             elif match.lastgroup in ("bar", "open", "ending"):

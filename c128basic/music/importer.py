@@ -21,7 +21,7 @@ _LARGEST_FILE = 16 << 20
 _STRING_LENGTH = 66
 _LINE_OVERHEAD = 9  # bytes: link, number, PLAY, a space, quotes and the end mark
 _PROGRAM_ROOM = 57_000  # of the 58,109 bytes that are free
-# No more than this could fit that room, so planning it would be wasted.
+# More notes could not fit that room, and a damaged file can hold days of silence.
 _MOST_NOTES, _MOST_SECONDS = 20_000, 3600
 
 # A pulse, a triangle and a sawtooth. The slow release lets a note ring into a padding rest.
@@ -53,7 +53,7 @@ def import_program(
     strings = [string for string, size in zip(strings, sizes, strict=True) if size < _PROGRAM_ROOM]
     played = _count_notes("".join(strings))
     if played < (total := sum(map(len, lines))):
-        remarks.append(f"dropped the last {total - played} of {total} notes, for lack of memory")
+        remarks.append(f"dropped the last {total - played} of {total} notes: the program is full")
 
     voices = [line[0].voice for line in lines]
     statements = [

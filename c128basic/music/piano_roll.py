@@ -87,7 +87,7 @@ class _Roll:
 
     def draw_note(self, note: Note) -> None:
         """A pixel is left out at the end, so that a repeated note shows as two."""
-        start = round(note.start * self._scale)
+        start = min(round(note.start * self._scale), self.rows * _ROLL_WIDTH - 1)
         end = max(start + 1, round(note.end * self._scale) - 1)
         for row in range(start // _ROLL_WIDTH, min(self.rows, (end - 1) // _ROLL_WIDTH + 1)):
             top, origin = self._top(row, note.pitch), row * _ROLL_WIDTH

@@ -12,11 +12,10 @@ from c128basic.clock import CLOCK_HZ
 
 VOICES = (1, 2, 3)
 
-_FREQUENCY_HIGH = FREQUENCY + 1
+_FREQUENCY_BYTES = (FREQUENCY, FREQUENCY + 1)
 # A frequency is written a byte at a time, and the pitch in between is not a note. Two POKEs
-# from BASIC can be this far apart, but steps of a sweep are told by the order of their bytes.
+# from BASIC can be this far apart.
 _HALF_WRITTEN_SECONDS = 0.05
-_SHORTEST_SECONDS = 0.004
 
 
 class Note(NamedTuple):
@@ -64,54 +63,58 @@ class Transcriber:
         self._hertz = CLOCK_HZ[video]
         self._registers = bytearray(REGISTERS_AT_READY)
         self._sounding: dict[int, Note] = {}
-        self._half_written: set[int] = set()  # voices whose note began with a low byte alone
+        self._half_written: dict[int, tuple[int, float]] = {}  # voice: which byte, and when
         self._notes: list[Note] = []
-        self._now = 0.0
+        self._last_cycle = 0
 
     def feed(self, writes: Iterable[Write]) -> None:
         for cycle, register, value in writes:
-            self._now = cycle / self._hertz
-            self._registers[register] = value
-            index, offset = divmod(register, VOICE_REGISTERS)
-            if index < len(VOICES) and (offset <= _FREQUENCY_HIGH or offset == CONTROL):
-                self._follow(index + 1, offset)
+            self._last_cycle = cycle
+            index, field = divmod(register, VOICE_REGISTERS)
+            if index < len(VOICES) and (field in _FREQUENCY_BYTES or field == CONTROL):
+                self._write_voice(VOICES[index], field, value, cycle / self._hertz)
+            else:
+                self._registers[register] = value
 
     def finish(self, end_cycle: int | None = None) -> list[Note]:
         """All notes, in order. Gates that are still open close at `end_cycle`."""
-        self._now = max(self._now, (end_cycle or 0) / self._hertz)
+        for voice, (_, then) in self._half_written.items():
+            self._follow(voice, then)
         for voice in VOICES:
-            self._close(voice, _SHORTEST_SECONDS)
+            self._close(voice, max(self._last_cycle, end_cycle or 0) / self._hertz)
         return sorted(self._notes)
 
-    def _follow(self, voice: int, offset: int) -> None:
-        pitch, control = self._heard(voice)
-        before = self._sounding.get(voice)
-        in_between = offset == _FREQUENCY_HIGH and voice in self._half_written
-        self._half_written.discard(voice)
-        if before and before.pitch == pitch:
+    def _write_voice(self, voice: int, field: int, value: int, now: float) -> None:
+        completes = False
+        if half := self._half_written.pop(voice, None):
+            byte, then = half
+            completes = field not in (byte, CONTROL) and now - then < _HALF_WRITTEN_SECONDS
+            if not completes:
+                self._follow(voice, then)
+        self._registers[(voice - 1) * VOICE_REGISTERS + field] = value
+        if completes or field == CONTROL:
+            self._follow(voice, now)
+        else:
+            self._half_written[voice] = (field, now)
+
+    def _follow(self, voice: int, now: float) -> None:
+        registers = self._registers[(voice - 1) * VOICE_REGISTERS :]
+        control = registers[CONTROL]
+        frequency = int.from_bytes(registers[FREQUENCY : FREQUENCY + 2], "little")
+        if not frequency or control & (GATE | TEST) != GATE or not control & WAVEFORMS:
+            self._close(voice, now)
             return
-        self._close(voice, _HALF_WRITTEN_SECONDS if in_between else _SHORTEST_SECONDS)
-        if pitch is not None:
+        pitch = max(0, round(69 + 12 * math.log2(frequency * self._hertz / 2**24 / 440)))
+        if voice not in self._sounding or self._sounding[voice].pitch != pitch:
+            self._close(voice, now)
             waveform = 1 << control.bit_length() - 1
             volume = self._registers[MODE_VOLUME] & 15
-            self._sounding[voice] = Note(self._now, self._now, pitch, voice, waveform, volume)
-            if offset < _FREQUENCY_HIGH:
-                self._half_written.add(voice)
+            self._sounding[voice] = Note(now, now, pitch, voice, waveform, volume)
 
-    def _heard(self, voice: int) -> tuple[int | None, int]:
-        """The voice's pitch, if it is sounding, and its control register."""
-        base = (voice - 1) * VOICE_REGISTERS
-        control = self._registers[base + CONTROL]
-        frequency = int.from_bytes(self._registers[base : base + 2], "little")
-        if not frequency or control & (GATE | TEST) != GATE or not control & WAVEFORMS:
-            return None, control
-        hertz = frequency * self._hertz / 2**24
-        return max(0, round(69 + 12 * math.log2(hertz / 440))), control
-
-    def _close(self, voice: int, shortest: float) -> None:
+    def _close(self, voice: int, now: float) -> None:
         note = self._sounding.pop(voice, None)
-        if note and self._now - note.start >= shortest:
-            self._notes.append(note._replace(end=self._now))
+        if note and now > note.start:
+            self._notes.append(note._replace(end=now))
 
 
 def notes_from_writes(

@@ -1,0 +1,205 @@
+import contextlib
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from c128basic.errors import InputError
+from c128basic.music.abc_in import read_abc
+
+NAMES = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"]
+
+
+def read(music, key="C", header=""):
+    """A unit lasts one second."""
+    return read_abc(f"X:1\nM:4/4\nL:1/4\nQ:1/4=60\n{header}K:{key}\n{music}\n", "t.abc")
+
+
+def names(piece):
+    """Octave 4 goes without saying."""
+    spelt = (f"{NAMES[note.pitch % 12]}{note.pitch // 12 - 1}" for note in piece.notes)
+    return " ".join(name.removesuffix("4") for name in spelt)
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("C", "C D E F G A B"),
+        ("D", "C# D E F# G A B"),
+        ("Bb", "C D D# F G A A#"),
+        ("F#m", "C# D E F# G# A B"),
+        ("G minor", "C D D# F G A A#"),
+        ("ADor", "C D E F# G A B"),
+        ("A Mixolydian", "C# D E F# G A B"),
+        ("Ephr", "C D E F G A B"),
+        ("Clyd", "C D E F# G A B"),
+        ("Eloc", "C D E F G A A#"),
+        ("C#", "C# D# F F# G# A# C5"),
+        ("D Phr ^f", "C D D# F# G A A#"),
+        ("D exp _b", "C D E F G A A#"),
+        ("HP", "C# D E F# G A B"),
+        ("none", "C D E F G A B"),
+        ("G clef=bass", "C D E F# G A B"),
+        ("F treble-8", "C3 D3 E3 F3 G3 A3 A#3"),
+        ("C transpose=2", "D E F# G A B C#5"),
+    ],
+)
+def test_keys_and_modes(key, expected):
+    assert names(read("CDEFGAB", key)) == expected
+
+
+@pytest.mark.parametrize(
+    ("music", "expected"),
+    [
+        ("C, C c c'", "C3 C C5 C6"),
+        ("^F F f =F F | ^F | F", "F# F# F#5 F F F# F"),
+        ("%%propagate-accidentals octave\n^F F f", "F# F# F5"),
+        ("^^C __E", "D D"),
+        ("^F- | F F", "F# F"),
+        ("F [K:G] F\nK:F\nB [K:clef=bass] B", "F F# A# A#"),
+        ('"Am"~A !trill!B {cd}(.C uD) +fermata+E y % F\nw: la la', "A B C D E"),
+        ("[CEG] +CE+ +f+D", "C E G C E D"),
+        ("C |: D :| E", "C D D E"),
+        ("C :| D :|", "C C D D"),
+        ("C :: D :|", "C C D D"),
+        ("C || D :|", "C D D"),
+        ("|: C || D :|", "C D C D"),
+        ("|: C |1 D :|2 E || F", "C D C E F"),
+        ("C |[1 D :|\n[2 E |] F |1 G :|2 A |]", "C D C E F G F A"),
+        ("|: C [1,3 D :| [2 E :| [4 F ||", "C D C E C D C F"),
+        ("|: C [1-2 D :| [3 E ||", "C D C D C E"),
+        ("|: C |1 D :| E", "C D C E"),
+        ("|: C |1 D :|2 E |: F :|", "C D C E F F"),
+        ("C \\\nD ! E $ F", "C D E F"),
+    ],
+)
+def test_pitches_in_playing_order(music, expected):
+    assert names(read(music)) == expected
+
+
+@pytest.mark.parametrize(
+    ("music", "times"),
+    [
+        ("C2 C/ C3/2 C// C/4", [0, 2, 2.5, 4, 4.25, 4.5]),
+        ("C>C C<C C>>C", [0, 1.5, 2, 2.5, 4, 5.75, 6]),
+        ("(3CCC C", [0, 2 / 3, 4 / 3, 2, 3]),
+        ("(3:2:2C2C C", [0, 4 / 3, 2, 3]),
+        ("[M:6/8] (2CC C", [0, 1.5, 3, 4]),
+        ("C-C-|C C", [0, 3, 4]),
+        ("C-D", [0, 1, 2]),
+        ("C z2 x C Z2 C", [0, 4, 13, 14]),
+        ("[C2E2]2 [CE]>C", [0, 0, 4, 4, 5.5, 6]),
+        ("[C-E][CG]", [0, 0, 1, 2]),
+        ("C [L:1/8] C [Q:1/4=120] C", [0, 1, 1.5, 1.75]),
+        ("C2 D2 & E4 | F", [0, 0, 2, 4, 5]),
+    ],
+)
+def test_onsets_and_end(music, times):
+    notes = read(music).notes
+    assert [*(note.start for note in notes), max(note.end for note in notes)] == pytest.approx(
+        times
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        ("M:4/4", 0.25),
+        ("M:2/4", 0.125),
+        ("M:C|\nQ:1/2=60", 0.25),
+        ('M:6/8\nQ:"Lively" 3/8=100', 0.2),
+        ("Q:240\nL:1/4", 0.25),
+        ("Q:1/4 1/8=40", 0.5),
+        ("Q:Allegro", 0.25),
+    ],
+)
+def test_unit_length_and_tempo(header, seconds):
+    assert read_abc(f"X:1\n{header}\nK:C\nC", "t").notes[0].end == pytest.approx(seconds)
+
+
+def test_parts_play_in_the_order_of_the_header():
+    assert names(read("P:A\nC:|\nP:B\nD|", header="P:(AB)2.B\n")) == "C C D C C D D"
+    assert names(read("P:A\nC|\nP:B\nD|", header="P:twice through\n")) == "C D"
+
+
+def test_voices_keep_their_own_time_and_accidentals():
+    piece = read("[V:T] ^C2 |\n[V:B] C C |\nV:T\nE|", header="V:T\nV:B octave=-1\n")
+    found = [(note.voice, note.start, note.pitch) for note in piece.notes]
+    assert sorted(found) == [(1, 0, 61), (1, 2, 64), (2, 0, 48), (2, 1, 48)]
+
+
+def test_what_is_left_out_is_told():
+    assert read('"G"{AB}~C "D.C."D\n\nE|F').remarks == [
+        "the empty line 7 ends the tune; more follows it",
+        "dropped 1 chord symbol",
+        "dropped 2 grace notes",
+        "dropped 1 ornament",
+        "dropped 1 D.C. or D.S. jump",
+    ]
+
+
+BOOK = """\
+L:1/2
+
+X:1
+T:The First Reel
+K:C
+C
+
+Words between tunes.
+
+X:7
+T:Caf\\'e Reel
+K:C
+D
+
+X:8
+T:Broken
+K:C
+?
+"""
+
+
+def test_a_file_with_several_tunes():
+    first = read_abc(BOOK, "t")
+    assert (first.title, names(first), first.notes[0].end) == ("The First Reel", "C", 1)
+    assert "first of 3 tunes" in first.remarks[0]
+    assert names(read_abc(BOOK, "t", "7")) == names(read_abc(BOOK, "t", "CAFÉ")) == "D"
+    with pytest.raises(InputError, match="fits several tunes: 1 The First Reel, 7 Café Reel"):
+        read_abc(BOOK, "t", "reel")
+    with pytest.raises(InputError, match="no tune 'jig'"):
+        read_abc(BOOK, "t", "jig")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("X:1\nK:C\nAB ?", "t:3:4: '?' means nothing here"),
+        ('X:1\nK:C\nA "G B', "t:3:3: this quotation mark is not closed"),
+        ("X:1\nK:C\nA [CE | D", "t:3:3: this chord has no closing ]"),
+        ("X:1\nK:C\nA ^ |", "t:3:3: this accidental has no note"),
+        ("X:1\nK:C\nA B/0", "t:3:3: '/0' is not a note length"),
+        ("X:1\nK:C\n>A", "t:3:1: '>' has no note before it"),
+        ("X:1\nK:H\nA", "t:2:1: 'H' is not a key"),
+        ("X:1\nM:waltz\nK:C\nA", "t:2:1: 'waltz' is not a meter"),
+        ("X:1\nL:1/0\nK:C\nA", "t:2:1: '1/0' is not a note length"),
+        ("X:1\nQ:1/4=0\nK:C\nA", "t:2:1: '1/4=0' is not a tempo"),
+        ("X:1\nP:((A99)99)99\nK:C\nA", "t:2:1: this order has over 1000 parts"),
+        ("X:1\nT:No key\nAB|", "t:3:1: music must come after the tune's K: line"),
+        ("10 PRINT", "t:1: no tune here"),
+    ],
+)
+def test_damage_gets_its_place_and_cause(text, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        read_abc(text, "t")
+
+
+SYMBOLS = [*"ABcz^_=,'/0123|:[]()<>-&{}\"!+ \nZ", "K:", "M:", "Q:", "V:", "P:A", "L:", "(3", "[1"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(SYMBOLS), max_size=25))
+def test_any_text_reads_or_is_refused(symbols):
+    with contextlib.suppress(InputError):
+        assert all(0 <= note.start < note.end for note in read("".join(symbols)).notes)
