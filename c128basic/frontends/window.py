@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 import pyglet
@@ -19,6 +20,7 @@ from c128basic.frontends.lettering import panel
 from c128basic.frontends.session import FULL_SPEED, Session
 from c128basic.frontends.window_canvas import Box, Canvas, Picture
 from c128basic.frontends.window_keys import WindowKeys
+from c128basic.frontends.window_x11 import WholeText, mend
 
 # At the smallest scale, where a line of the 80-column screen is two pixels high.
 _TEXT_WIDTH, _TEXT_HEIGHT, _MARGIN = 640, 400, 16
@@ -47,11 +49,14 @@ class Window(Interactive):
             config=pyglet.gl.Config(**_FRAME_BUFFER),  # type: ignore[abstract]
         )
         self._window.set_minimum_size(_WIDTH // 2, _HEIGHT // 2)
+        self._on_x11 = type(self._window).__name__ == "XlibWindow"
+        if self._on_x11:
+            mend(self._window)
         self._canvas = Canvas()
-        self._keys = WindowKeys(self, getattr(self._window, "pressed_keys", set()))
+        self._keys = WindowKeys(self, self._window.pressed_keys if self._on_x11 else set())
         self._controllers = Controllers(host_manager())
         self._window.push_handlers(self, self._keys)
-        self._both_screens = False
+        self._both_screens = self._wants_full_screen = False
         self._most_screens = 1  # shown so far
         self._drawn: object = None
         self._vic_box: Box | None = None
@@ -67,15 +72,15 @@ class Window(Interactive):
         pyglet.app.platform_event_loop.stop()
 
     def take_input(self, seconds: float) -> None:
-        events: Any = pyglet.app.platform_event_loop
-        end = time.monotonic() + seconds
-        while (left := end - time.monotonic()) > 0:
-            events.step(left)
-        for _ in range(_MOST_EVENTS):
-            # macOS takes one event in a step, and its answer says that there was none.
-            if bool(events.step(0)) == (sys.platform == "darwin"):
-                break
-        pyglet.clock.tick()  # controllers are polled from there on Windows and macOS
+        # pyglet raises this for a key or a clipboard that the locale cannot spell.
+        with suppress(UnicodeDecodeError):
+            _dispatch_events(seconds)
+        if self._wants_full_screen != self._window.fullscreen:
+            # This makes a new window, which never hears of the keys that are down now.
+            self._window.set_fullscreen(self._wants_full_screen)
+            self._keys.on_deactivate()
+            if self._on_x11:
+                mend(self._window)
         self._keys.repeat()
         self.controls.scan(self._controllers.sticks(self.controls.joystick_port or 2))
         self.follow_watched_file()
@@ -108,11 +113,10 @@ class Window(Interactive):
                 if not window.fullscreen:
                     window.set_size(*self._size_for(1 + self._both_screens))
             case Command.FULL_SCREEN:
-                self._keys.on_deactivate()
-                window.set_fullscreen(not window.fullscreen)
+                self._wants_full_screen ^= True
             case Command.COPY:
                 text = self.session.machine.screen_text().rstrip("\n") + "\n"
-                window.set_clipboard_text(_WholeText(text) if sys.platform == "linux" else text)
+                window.set_clipboard_text(WholeText(text) if self._on_x11 else text)
                 self.tell("Copied the screen's text.")
             case Command.PASTE:
                 self.paste(window.get_clipboard_text())
@@ -218,8 +222,13 @@ class Window(Interactive):
         return f"{name}{' - ' * bool(name)}c128basic - {speed}{muted} - F12 for keys"
 
 
-class _WholeText(str):
-    """On X11 pyglet 2.1 hands over len(text) bytes, which cuts off UTF-8 that is not ASCII."""
-
-    def __len__(self) -> int:
-        return len(self.encode())
+def _dispatch_events(seconds: float) -> None:
+    events: Any = pyglet.app.platform_event_loop
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        events.step(left)
+    for _ in range(_MOST_EVENTS):
+        # A step says whether there was an event; on macOS, whether there was none.
+        if bool(events.step(0)) == (sys.platform == "darwin"):
+            break
+    pyglet.clock.tick()  # for what pyglet has scheduled itself

@@ -80,6 +80,13 @@ class Window:
         self.id = until(self._find, lambda: self.stderr)
         self.desktop.xdotool("windowfocus", "--sync", self.id)
 
+    def refocus(self, shape):
+        """Wait for the new window that a change to or from full screen makes."""
+        old = self.id
+        until(lambda: self._find() not in ("", old))
+        self.focus()
+        until(lambda: self.pixels().shape == shape)
+
     def _find(self):
         assert self.process.poll() is None, self.stderr
         return self.desktop.xdotool("search", "--onlyvisible", "--name", "c128basic")

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from PIL import Image
 
 from c128basic.chips import vic_picture
 from tests.front.command import until, write
-from tests.front.desktop import Window, desktop
+from tests.front.desktop import HEIGHT, WIDTH, Window, desktop
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb, xdotool and xclip")
 
@@ -145,7 +146,7 @@ def test_follows_the_screen_in_use(open_window):
     until(lambda: corners() == (blue, (0, 0, 0)))
 
 
-def test_clipboard(open_window):
+def test_clipboard_and_dropped_file(open_window, tmp_path):
     window = open_window()
     window.shows("READY.")
     listing = f'20 print "{{swlc}}Hi {{cbm-q}}"\r\n10 rem {"long " * 40}\r\n'
@@ -159,6 +160,12 @@ def test_clipboard(open_window):
     window.shows("Hi ├")
     window.press("ctrl+shift+c")
     until(lambda: window.desktop.call(*clipboard, "-o").endswith("Hi ├\n\nready.\n"))
+
+    dropped = write(tmp_path, '10 PRINT "DROPPED"', "my file.bas")
+    window.desktop.call(sys.executable, "-m", "tests.front.drag", window.id, dropped)
+    window.shows("DROPPED")
+    until(lambda: window.title.startswith("my file.bas"))
+    assert len(unsaved_copies()) == 1
 
 
 def test_commands_on_keys(open_window, tmp_path):
@@ -189,3 +196,23 @@ def test_watch_reruns_and_reports_errors_by_the_files_line(open_window, tmp_path
     window.press("ctrl+shift+q")
     assert window.exit_code() == 1
     assert "test.bas:2:19: error: NEXT WITHOUT FOR" in window.stderr
+
+
+def test_typing_follows_the_layout_and_survives_full_screen(open_window):
+    window = open_window()
+    window.shows("READY.")
+    size = window.pixels().shape
+    for expected in ((HEIGHT, WIDTH, 3), size):
+        window.press("F11")
+        window.refocus(expected)
+    xdotool = window.desktop.xdotool
+    xdotool("mousemove", "--window", window.id, 50, 50)
+    window.desktop.call("setxkbmap", "de")
+    try:
+        # By place: the American Y; AltGr with Q; Shift with 2, twice; the dead ^, then space.
+        xdotool("key", 29, "keydown", 108, "key", 24, "keyup", 108)
+        xdotool("keydown", 50, "key", 11, "key", 11, "keyup", 50)
+        window.press(49, 65)
+        window.shows('Z@""↑')
+    finally:
+        window.desktop.call("setxkbmap", "us")
