@@ -86,6 +86,10 @@ class TimeOfDay:
         to_alarm = (_to_tenths(self._alarm) - before - 1) % _DAY_TENTHS
         return bool(self._alarm[3]) and to_alarm < passed
 
+    @property
+    def at_alarm(self) -> bool:
+        return self._time == self._alarm
+
     def peek(self, register: int) -> int:
         return (self._frozen or self._time)[register - TENTHS]
 
@@ -172,6 +176,7 @@ class Cia:
         elif register <= HOURS:
             alarm = bool(self._timers[1].control & _SETS_ALARM)
             self._time_of_day.write(register, value, alarm=alarm)
+            self._flags |= _ALARM if self._time_of_day.at_alarm else 0
         elif register == INTERRUPTS:
             self.mask = self.mask | value & ~_SET if value & _SET else self.mask & ~value
         else:

@@ -1,17 +1,17 @@
 """What memory access and machine code cost, in units of work."""
 
-PEEK = 560
-POKE = 130
+PEEK = 470
+POKE = 40
 BANK = 20
 WAIT_POLL = 70
-SYS = 260
-RREG_VARIABLE = 420
-USR = 30
-TRANSFER = 330  # setting up the RAM expansion
+SYS = 380
+RREG_VARIABLE = 100
+USR = 0
+TRANSFER = 1200  # setting up the RAM expansion
 
 # For 1000 cycles of machine code. The VIC takes its share, and so does the system's interrupt.
 MASKED_CODE = 1070
-INTERRUPTIBLE_CODE = 1150
+INTERRUPTIBLE_CODE = 1137
 
 ROM_ROUTINE = 30  # one that does next to nothing, or whose part spends the rest
 FAR_ACCESS = 55

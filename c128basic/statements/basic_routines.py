@@ -8,7 +8,13 @@ from c128basic.chips.memory import CURRENT_BANK
 from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.banking import INDEX
-from c128basic.kernal.rom.floats import FAC, read_accumulator, set_accumulator, take_address
+from c128basic.kernal.rom.floats import (
+    FAC,
+    IS_STRING,
+    read_accumulator,
+    set_accumulator,
+    take_address,
+)
 from c128basic.kernal.rom.routines import Routines, at
 from c128basic.kernal.rom.runner import Runner
 from c128basic.numbers import functions
@@ -16,7 +22,6 @@ from c128basic.statements.family import Parts
 from c128basic.vm.arguments import Arguments
 from c128basic.vm.variables import Value
 
-_IS_STRING = 0x0F
 _TEMPORARY_STRING = 0x1B  # a length and an address
 _LOWEST_STRING = 0x35
 _PROGRAM_END = 0x1210
@@ -45,7 +50,6 @@ class BasicRoutines(Routines):
 
     def hand_over(self, value: Value) -> None:
         """Leave a value as the evaluator does. A string's text goes below all the others."""
-        self.ram[_IS_STRING] = 0xFF if isinstance(value, bytes) else 0
         if not isinstance(value, bytes):
             set_accumulator(self.ram, value)
             return
@@ -53,7 +57,7 @@ class BasicRoutines(Routines):
         lowest = int.from_bytes(self.text_at(_LOWEST_STRING, 2, 0), "little")
         address = max(lowest - 2 - len(value), 0)
         self.memory.ram1[address : address + len(value)] = value
-        self.ram[_TEMPORARY_STRING] = len(value)
+        self.ram[IS_STRING], self.ram[_TEMPORARY_STRING] = 0xFF, len(value)
         self.memory.set_word(_TEMPORARY_STRING + 1, address)
         self.memory.set_word(FAC + 3, _TEMPORARY_STRING)
 
@@ -103,7 +107,7 @@ class BasicRoutines(Routines):
 
     @at(0x77DA)
     def check_number(self) -> None:
-        if self.ram[_IS_STRING]:
+        if self.ram[IS_STRING]:
             raise BasicError(Error.TYPE_MISMATCH)
 
     @at(0x877B)
@@ -114,7 +118,7 @@ class BasicRoutines(Routines):
     @at(0x877E, 0x8781)
     def take_string(self) -> None:
         """The length in A; the address in bank 1 in X and Y, and at $24."""
-        if not self.ram[_IS_STRING]:
+        if not self.ram[IS_STRING]:
             raise BasicError(Error.TYPE_MISMATCH)
         cpu = self.cpu
         length, cpu.x, cpu.y = self.text_at(self.memory.word(FAC + 3), 3, 1)
@@ -190,7 +194,13 @@ class BasicRoutines(Routines):
         self.clr()
         self._parts.vm.finish()
 
-    @at(0xAF99, 0x5AA6, 0xAF7B, 0x5A9B, returns=False)
+    @at(0xAF99, 0x5AA6, returns=False)
+    def run_loaded_program(self) -> None:
+        self.relink()
+        self.hardware.channels.write(b"\r")
+        self.run()
+
+    @at(0xAF7B, 0x5A9B, returns=False)
     def run(self) -> None:
         self._return_to_basic()
         self.clr()

@@ -25,7 +25,7 @@ class SystemStatements(Family):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         self._ram = parts.memory.ram0
-        self._fault: Exception | None = None  # of an interrupt handler, not yet raised
+        self._fault: Exception | None = None  # of hooked code, not yet raised
         parts.processor.on_start.append(self._join_processor)
         parts.vm.on_restore += parts.processor.reset, self._forget_fault
         parts.vm.on_run.append(self._forget_fault)
@@ -160,7 +160,7 @@ class SystemStatements(Family):
         self.parts.processor.hardware.transfer(reu.EXECUTE | kind, self._ram[CURRENT_BANK])
 
     def _note_fault(self, fault: Exception) -> None:
-        """A handler runs between statements, or at READY, where nothing could catch its error."""
+        """Stop the program at its next statement. At READY there is only the message."""
         vm = self.parts.vm
         if vm.direct:
             self.parts.editor.write(f"\r?{fault}\r".upper().encode("ascii"))

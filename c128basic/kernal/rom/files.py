@@ -13,6 +13,7 @@ from c128basic.errors import BasicError, Error
 from c128basic.kernal.boot import boot_disk
 from c128basic.kernal.channels import (
     FIRST_DRIVE,
+    KEYBOARD,
     LAST_DEVICE,
     LAST_FILE,
     LAST_SECONDARY,
@@ -128,6 +129,7 @@ class Files(Routines):
         self.hardware.channels.reset()
         self.cpu.x = self.hardware.channels.output_device
         self.cpu.load_a(0)
+        self.cpu.set_flag(CARRY, True)
 
     @at(DEFAULTS[layout.CLALL])
     def clall(self) -> None:
@@ -140,7 +142,9 @@ class Files(Routines):
 
     @at(DEFAULTS[layout.GETIN])
     def getin(self) -> None:
-        self.answer(self.hardware.channels.get_directly())
+        channels = self.hardware.channels
+        answer = self.answer_key if channels.input_device == KEYBOARD else self.answer
+        answer(channels.get_directly())
 
     @at(DEFAULTS[layout.CHROUT], cost=0)
     def chrout(self) -> None:

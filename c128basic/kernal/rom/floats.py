@@ -14,6 +14,7 @@ from c128basic.numbers.text import format_number, parse_number
 
 # An exponent, four bytes of mantissa and a sign. FAC has a rounding byte too.
 FAC, ARG, _ROUNDING_BYTE = 0x63, 0x6A, 0x71
+IS_STRING = 0x0F  # then FAC's last two bytes of mantissa point to a length and an address
 LINE_NUMBER = 0x16  # where addresses are left
 _TEXT_BUFFER = 0x100
 
@@ -57,7 +58,7 @@ def set_accumulator(ram: bytearray, x: float, place: int = FAC) -> None:
     *mantissa, rounding_byte = int(fraction * 2**40).to_bytes(5)
     ram[place : place + 6] = exponent + EXPONENT_BIAS if x else 0, *mantissa, 0xFF if x < 0 else 0
     if place == FAC:
-        ram[_ROUNDING_BYTE] = rounding_byte
+        ram[_ROUNDING_BYTE], ram[IS_STRING] = rounding_byte, 0
 
 
 def take_address(routines: Routines, x: float) -> None:

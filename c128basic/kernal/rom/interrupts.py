@@ -10,7 +10,6 @@ from c128basic.chips import cia, vic
 from c128basic.chips.cpu import BREAK, CARRY, MASKED, STACK
 from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import Waiting
-from c128basic.errors import BasicError, Unsupported
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.routines import Routines, at
 
@@ -81,24 +80,24 @@ class Interrupts(Routines):
         """
         clock = self._clock
         work, now = clock.work, clock.cycles
-        try:
-            while not (self.cpu.in_burst or self.cpu.p & MASKED):
-                due = max(min(self._next_irq(), self._next_nmi()), self._busy_until)
-                if due > tick:
-                    break
-                self._set_clock(due)
-                self.runner.without_pause(self._handle(), "the interrupt handler")
-                self._busy_until = clock.cycles
-        except (BasicError, Unsupported) as fault:
-            self.hardware.restore_vectors()
-            if self.runner.on_fault:
-                self.runner.on_fault(fault)
-        finally:
-            clock.work = work
-            if clock.cycles != now:  # the handler has changed the processor's speed
-                self._set_clock(now)
+        with self.runner.unhooking_on_fault():
+            try:
+                self._serve_until(tick)
+            finally:
+                clock.work = work
+                if clock.cycles != now:  # the handler has changed the processor's speed
+                    self._set_clock(now)
         self._watching = self._any_hooked()
         return self._watching
+
+    def _serve_until(self, tick: int) -> None:
+        while not (self.cpu.in_burst or self.cpu.p & MASKED):
+            due = max(min(self._next_irq(), self._next_nmi()), self._busy_until)
+            if due > tick:
+                return
+            self._set_clock(due)
+            self.runner.without_pause(self._handle(), "the interrupt handler")
+            self._busy_until = self._clock.cycles
 
     def _set_clock(self, cycle: int) -> None:
         self._clock.work = 0

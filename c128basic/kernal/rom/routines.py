@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from c128basic.chips.cpu import CARRY
 from c128basic.clock import Waiting
 from c128basic.costs import system as costs
+from c128basic.kernal.keyboard import WAITING
 
 if TYPE_CHECKING:
     from c128basic.kernal.rom.runner import Runner
@@ -60,6 +61,12 @@ class Routines:
         """A byte in A, with its flags, and carry clear for success."""
         self.cpu.load_a(code)
         self.cpu.set_flag(CARRY, False)
+
+    def answer_key(self, code: int) -> None:
+        """Taking a key from the buffer leaves it in Y too, and in X how many there were."""
+        if code:
+            self.cpu.x, self.cpu.y = self.ram[WAITING] + 1 & 0xFF, code
+        self.answer(code)
 
     def text_at(self, address: int, length: int, bank: int) -> bytes:
         return bytes(self.memory.read(address + step & 0xFFFF, bank) for step in range(length))

@@ -1,17 +1,19 @@
 """Runs machine code: the program's own on the 6502, and ours wherever it enters the ROM."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from c128basic.chips.cpu import CARRY, MASKED, Cpu
+from c128basic.chips.cpu import MASKED, Cpu
 from c128basic.chips.mmu import SYSTEM, Area
 from c128basic.clock import FOR_KEY, TURN, Waiting
-from c128basic.errors import Unsupported
+from c128basic.errors import BasicError, Unsupported
 from c128basic.kernal.monitor.commands import Monitor
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.banking import Banking
 from c128basic.kernal.rom.files import Files, SerialBus
 from c128basic.kernal.rom.floats import Floats
 from c128basic.kernal.rom.hardware import Hardware
+from c128basic.kernal.rom.hooks import ChannelHooks
 from c128basic.kernal.rom.interrupts import Interrupts
 from c128basic.kernal.rom.routines import Routine, Routines
 from c128basic.kernal.rom.screen import Screen
@@ -20,27 +22,30 @@ from c128basic.kernal.rom.system import System
 # Code that cannot pause keeps the host from its window and its keys, so it is given up on.
 UNPAUSED_SECONDS = 5
 _MAX_NESTING = 8
+_RUN_MODE = 0x7F
 
 
 class Runner:
     def __init__(self, hardware: Hardware) -> None:
         self.hardware = hardware
         self.cpu = Cpu(hardware.clock, hardware.memory)
-        self.on_fault: Callable[[Exception], None] | None = None  # of an interrupt handler
-        self._routines: dict[int, Routine] = {}
+        self.on_fault: Callable[[Exception], None] | None = None  # of hooked code
+        self.routines: dict[int, Routine] = {}
         self._unpaused: list[tuple[str, int]] = []  # the jobs under way, and their deadlines
+        self._hooks = ChannelHooks(self)
         self._interrupts = Interrupts(self)
         self.add(self._interrupts)
         for family in Banking, Files, Floats, Monitor, Screen, SerialBus, System:
             self.add(family(self))
 
     def add(self, family: Routines) -> None:
-        self._routines.update(family.entries())
+        self.routines.update(family.entries())
 
     def call(self, address: int, configuration: int = SYSTEM) -> Waiting[None]:
         """JSR, from BASIC."""
         with self.cpu.borrowed():
             self.cpu.configure(configuration)
+            self.cpu.sp -= self.hardware.memory.ram0[_RUN_MODE] >> 7  # RUN leaves it one lower
             self.cpu.call(address, layout.BACK_IN_BASIC)
             yield from self.run()
 
@@ -88,46 +93,21 @@ class Runner:
 
     def follow_vectors(self) -> None:
         """Let BASIC's own input and output, and the interrupts, go where the vectors now point."""
-        channels = self.hardware.channels
-        channels.write_hook = self._write if self.is_hooked(layout.CHROUT) else None
-        channels.get_hook = self._get if self.is_hooked(layout.GETIN) else None
-        channels.read_hook = self._read if self.is_hooked(layout.CHRIN) else None
+        self._hooks.install()
         self._interrupts.watch()
 
     def is_hooked(self, vector: int) -> bool:
         return self.hardware.memory.word(vector) != layout.DEFAULTS[vector]
 
-    def _write(self, data: bytes) -> None:
-        def write_each() -> Waiting[None]:
-            for code in data:
-                yield from self._through(layout.CHROUT, code)
-
-        self.without_pause(write_each(), "the routine at the CHROUT vector")
-
-    def _get(self) -> int:
-        codes = []
-
-        def get() -> Waiting[None]:
-            codes.append((yield from self._through(layout.GETIN)))
-
-        self.without_pause(get(), "the routine at the GETIN vector")
-        return codes[0]
-
-    def _read(self) -> Waiting[int]:
-        return self._through(layout.CHRIN)
-
-    def _through(self, vector: int, code: int = 0) -> Waiting[int]:
-        cpu = self.cpu
-        with cpu.borrowed():
-            cpu.load_a(code)
-            cpu.set_flag(CARRY, False)
-            cpu.call(self.hardware.memory.word(vector), layout.BACK_IN_BASIC)
-            try:
-                yield from self.run()
-            except Unsupported:
-                self.hardware.restore_vectors()  # or not even the message could be printed
-                raise
-            return cpu.a
+    @contextmanager
+    def unhooking_on_fault(self) -> Iterator[None]:
+        """For hooked code, which may run at any time, even while an error is being printed."""
+        try:
+            yield
+        except (BasicError, Unsupported) as fault:
+            self.hardware.restore_vectors()
+            if self.on_fault:
+                self.on_fault(fault)
 
     def _set_masked(self, masked: bool) -> None:
         vic = self.hardware.vic
@@ -138,7 +118,7 @@ class Runner:
     def _enter_routine(self) -> Waiting[None]:
         cpu, address = self.cpu, self.cpu.pc
         area = cpu.view.areas[address >> 8]
-        routine = self._routines.get(address)
+        routine = self.routines.get(address)
         if area is Area.ROM and not routine:
             raise Unsupported(f"c128basic has no ROM code at ${address:04X} ({address})")
         if not routine or (area is not Area.ROM and address not in layout.ROUTINES_IN_RAM):

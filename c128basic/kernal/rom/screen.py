@@ -20,7 +20,7 @@ class Screen(Routines):
 
     @at(0xC006, 0xC234)
     def take_key(self) -> None:
-        self.answer(self.hardware.keyboard.get())
+        self.answer_key(self.hardware.keyboard.get())
 
     @at(0xC009, 0xC29B)
     def read_line(self) -> Waiting[None]:
@@ -30,6 +30,10 @@ class Screen(Routines):
     def print(self) -> None:
         self.hardware.editor.write(bytes([self.cpu.a]))
         self.answer(self.cpu.a)
+
+    @at(0xC015, 0xC651)
+    def repeat(self) -> None:
+        """The end of the keyboard scan, for hooks on it. The host has buffered the key already."""
 
     @at(0xFFED, 0xC00F, 0xCC5B)
     def scrorg(self) -> None:
@@ -41,10 +45,13 @@ class Screen(Routines):
     @at(0xFFF0, 0xC018, 0xCC6A)
     def plot(self) -> None:
         cpu, editor = self.cpu, self.hardware.editor
-        if cpu.p & CARRY or editor.plot(cpu.x, cpu.y):
-            cpu.x, cpu.y = editor.row, editor.column
+        moving = not cpu.p & CARRY
+        if not moving or editor.plot(cpu.x, cpu.y):
+            # After a move, a stray borrow makes the row that is given back one too low.
+            cpu.x, cpu.y = editor.row - moving & 0xFF, editor.column
             self.answer(cpu.y)
         else:
+            cpu.load_a(cpu.x + self.ram[variables.TOP] & 0xFF)
             cpu.set_flag(CARRY, True)
 
     @at(0xC01B, 0xCD57)
