@@ -43,7 +43,7 @@ INTERRUPT_RASTER = 255
 _INTERRUPT_LINES = 16  # about how long the interrupt keeps the processor
 
 _POWER_ON = {CONTROL_1: 0x1B, RASTER: INTERRUPT_RASTER, CONTROL_2: 0x08, POINTERS: 0x14}
-_POWER_ON |= {IRQ_ENABLE: 1, KEYBOARD_LINES: 0xFF}
+_POWER_ON |= {IRQ_ENABLE: 1}
 _POWER_ON_COLOURS = bytes([13, 11, 1, 2, 3, 1, 2, 0, 1, 2, 3, 4, 5, 6, 7])
 _UNUSED_BITS = {CONTROL_2: 0xC0, POINTERS: 0x01, IRQ_ENABLE: 0xF0, KEYBOARD_LINES: 0xF8}
 
@@ -226,6 +226,8 @@ class Vic:
     @property
     def _raster_flag(self) -> int:
         """1 if the beam has reached the line asked for since the flag was last cleared."""
+        if self.registers[IRQ_ENABLE] & 1 and not self.interrupts_masked:
+            return 0  # the interrupt has cleared it
         line = self.registers[RASTER] | (self.registers[CONTROL_1] & RASTER_HIGH) << 1
         wait = (line - self._acknowledged_line - 1) % _RASTER_LINES[self.clock.video] + 1
         return int(self._lines_drawn >= self._acknowledged_line + wait)

@@ -73,18 +73,17 @@ class GraphicsStatements(Family):
     def rgr(self, args: Arguments) -> float:
         args.number()
         self.parts.clock.spend(costs.READING)
-        return self._vic_mode + (TEXT_80 if self.parts.editor.columns == 80 else 0)
+        return self._mode
 
     @statement("SCNCLR")
     def scnclr(self, args: Arguments) -> None:
         if not args.at_end:
             self._clear(args.byte(0, TEXT_80))
-        elif self.parts.editor.columns == 40:
-            self._clear(self._vic_mode)
+        elif (mode := self._mode) <= TEXT_80:
+            self._clear(mode)
         else:
             self._clear(TEXT_80)
-            if self._vic_mode:
-                self._clear(self._vic_mode)
+            self._clear(mode - TEXT_80)
 
     @statement("COLOR")
     def color(self, args: Arguments) -> None:
@@ -157,9 +156,11 @@ class GraphicsStatements(Family):
         self.parts.vic.set_fast(False)
 
     @property
-    def _vic_mode(self) -> int:
+    def _mode(self) -> int:
+        """The VIC's mode, plus 5 on 80 columns. The low bits count only if they were poked."""
         bits = self._ram[vic.GRAPHIC_MODE]
-        return (bits >> 6) + (bits >> 5 & 1)
+        mode = (bits >> 6) + (bits >> 5 & 1) + (bits << 3)
+        return mode + (TEXT_80 if self.parts.editor.columns == 80 else 0) & 0xFF
 
     def _set_mode_bits(self, bits: int) -> None:
         self.parts.vic.settle()
