@@ -181,9 +181,10 @@ class ExpressionCompiler:
         self.cost += costs.ARGUMENT
         first = leftmost(node)
         reference = None
-        if isinstance(first, syntax.Variable) and first.closed:
+        if isinstance(first, syntax.Variable):
             apart = ExpressionCompiler()  # the code above has paid for them
-            subscripts = tuple(apart._subscript_alone(each) for each in first.subscripts)
+            unclosed = () if first.closed else (syntax.Fault(first.offset),)
+            subscripts = tuple(map(apart._subscript_alone, first.subscripts + unclosed))
             reference = Reference(first.name, subscripts, first is node)
         return Argument(node.offset, code, is_string(node), reference)
 

@@ -46,7 +46,7 @@ def compile_formula(text: bytes) -> Bytecode:
     return compiler.finish(code, text, junk, costs.reading(text))
 
 
-def starts_with_number(item: syntax.Expression | syntax.Mark) -> bool:
+def _starts_with_number(item: syntax.Expression | syntax.Mark) -> bool:
     first = item if isinstance(item, syntax.Mark) else leftmost(item)
     return isinstance(first, syntax.Number) and first.text[:1].isdigit()
 
@@ -103,7 +103,7 @@ class _StatementCompiler(ExpressionCompiler):
 
     def _command(self, node: syntax.Command) -> None:
         keyword, items = node.keyword, node.items
-        if keyword == "RUN" and (not items or starts_with_number(items[0])):
+        if keyword == "RUN" and (not items or _starts_with_number(items[0])):
             keyword, items = "RUN LINE", ()  # the other RUN is a disk statement
         depth = _DIRECT if keyword in _SHALLOW_COMMANDS else _ARGUMENT
         self.emit(Op.CALL, self.call(keyword, items, depth))
@@ -133,10 +133,8 @@ class _StatementCompiler(ExpressionCompiler):
         variable = node.start.target
         self.require(not variable.name.endswith("%"))
         if variable.subscripts:  # the bracket stands where = should
-            offset = variable.offset
-            self._assign(
-                syntax.Assign(offset, variable._replace(subscripts=()), syntax.Fault(0)), 0
-            )
+            simple = variable._replace(subscripts=())
+            self._assign(syntax.Assign(node.offset, simple, syntax.Fault(node.offset)), 0)
         self._assign(node.start, _ARGUMENT)
         self.emit(Op.OPEN_FOR, variable.name)
         self.require(not isinstance(node.limit, syntax.Fault))
@@ -157,7 +155,9 @@ class _StatementCompiler(ExpressionCompiler):
         first, *others = variables
         if isinstance(first, syntax.Fault):
             self.fault()
-        self.require(not first.subscripts, Error.NEXT_WITHOUT_FOR)
+        if first.subscripts:
+            self.expression(first, _ASSIGNMENT)
+            self.fault(Error.NEXT_WITHOUT_FOR)
         self.require(first.name not in RESERVED)
         self.look_up(first)
         self.emit(Op.NEXT, (first.name, others[0].offset if others else None))

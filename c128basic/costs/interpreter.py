@@ -51,7 +51,8 @@ OPERATIONS = {
     "SGN": 710, "INT": 1200, "ABS": 350, "RND": 4300, "SQR": 55000, "LOG": 24100, "EXP": 27700,
     "SIN": 28600, "COS": 29100, "TAN": 55800, "ATN": 47900,
     "JOIN": 1340, "LEN": 640, "ASC": 550, "VAL": 4000, "STR$": 9800, "CHR$": 600, "HEX$": 1160,
-    "DEC": 1570, "LEFT$": 1380, "RIGHT$": 1460, "MID$": 1480, "INSTR": 4800, "LOAD": 186, "ELEMENT": 191,
+    "DEC": 1570, "LEFT$": 1380, "RIGHT$": 1460, "MID$": 1480, "INSTR": 4800,
+    "LOAD": 186, "ELEMENT": 191,
 }
 # fmt: on
 
