@@ -30,6 +30,8 @@ def check_listing(listing: Listing) -> list[Finding]:
     text = listing.text or TextFile(prg_to_text(listing.prg), listing.name)
     findings = list(_line_findings(text, listing))
     for site, offset, message, is_error in _remarks([source.line for source in text.kept]):
+        if text.extension and is_error and message.startswith("syntax error"):
+            message, is_error = f"{message} (unless {text.extension} allows it)", False
         findings.append(Finding(text.kept[site.line].place(offset), is_error, message))
     return sorted(findings)
 
@@ -60,7 +62,7 @@ def _line_findings(text: TextFile, listing: Listing) -> Iterator[Finding]:
         number = source.line.number
         if number in rows:
             effect = "replaces" if source.line.tokens else "deletes"
-            effect = effect if listing.is_text else "is never found, because of"
+            effect = effect if text.kept is not text.sources else "has the same number as"
             yield _warning(source, f"line {number} {effect} the one in row {rows[number]}")
         rows[number] = source.row
     for source in text.kept:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from c128basic.check.expressions import check_expression, check_slot, check_target, check_type
 from c128basic.check.findings import Mistake, syntax_error
-from c128basic.check.shapes import Item, Slot, bind, elements, shape_of
+from c128basic.check.lettered import check_lettered
+from c128basic.check.shapes import Item, Slot, bind
 from c128basic.compiler import syntax
-from c128basic.compiler.expressions import is_string
 from c128basic.compiler.lexer import LETTERED
 from c128basic.compiler.syntax import Command, Mark
 
 ASSIGNING = ("INPUT", "INPUT#", "READ", "GET", "RREG", "SSHAPE")
 _DIRECT_ONLY = ("AUTO", "DELETE", "RENUMBER")
 _UNIMPLEMENTED = ("QUIT", "OFF")
-_LONGEST_NAME = 16
+_SYS_FIELDS = 5  # machine code may read more of the statement for itself
 _FILE = Slot("file", False, False, range(256))
 _DISTANCE = Slot("distance", False, False, range(256))
 
@@ -32,9 +32,15 @@ def check_command(command: Command, text: bytes, end: int) -> None:
         return
     if keyword == "RUN" and text.lstrip()[:1].isdigit():
         return  # as after GOTO, the rest is ignored
+    if keyword in LETTERED:
+        if items or keyword != "RUN":
+            check_lettered(command, text, end)
+        return
+    if keyword == "SYS":
+        command = command._replace(items=(items := _first_fields(items, _SYS_FIELDS)))
     for item in items:
         if not isinstance(item, Mark):
-            check_expression(item, end)
+            check_expression(item)
     if keyword in ("PRINT", "PRINT#", "CMD"):
         _check_print(command, end)
     elif keyword == "MID$":
@@ -43,15 +49,24 @@ def check_command(command: Command, text: bytes, end: int) -> None:
         _check_dim(items, end)
     elif keyword == "GO":
         _check_go(command, end)
-    elif keyword in LETTERED and (items or keyword != "RUN"):
-        _check_lettered(command, end)
-    elif keyword != "RUN":
+    else:
         _check_shape(command, end)
 
 
 def _marks(items: Sequence[Item]) -> list[str]:
     """The items as marks, with an empty string for each expression."""
     return [item.text if isinstance(item, Mark) else "" for item in items]
+
+
+def _first_fields(items: tuple[Item, ...], count: int) -> tuple[Item, ...]:
+    """If more fields follow these, the items without them, and without empty fields at the end."""
+    commas = [at for at, mark in enumerate(_marks(items)) if mark == ","]
+    if len(commas) < count:
+        return items
+    end = commas[count - 1]
+    while end - 1 in commas[:count]:
+        end -= 1
+    return items[:end]
 
 
 def _place(items: Sequence[Item], at: int, end: int) -> int:
@@ -76,6 +91,8 @@ def _check_print(command: Command, end: int) -> None:
             raise syntax_error(_place(items, 1, end), "expected a file number and a comma")
         check_slot(_FILE, items[0], command.keyword)
         at = 2
+    if "USING" in marks[at + 1 :]:
+        raise syntax_error(items[marks.index("USING", at + 1)].offset, "USING must come first")
     while at < len(items):
         mark = marks[at]
         operand = items[at + 1] if at + 1 < len(items) else None
@@ -99,7 +116,7 @@ def _check_print(command: Command, end: int) -> None:
 
 
 def _check_using(template: syntax.Expression, items: Sequence[Item], end: int) -> None:
-    check_type(template, True, "USING", end)
+    check_type(template, True, "USING")
     if isinstance(template, syntax.String) and b"#" not in template.value:
         raise syntax_error(template.offset, "a format needs at least one #")
     if not items or isinstance(items[0], Mark):
@@ -112,9 +129,12 @@ def _check_splice(command: Command, end: int) -> None:
         raise syntax_error(end, "the form is MID$(variable$,position[,count])=text$")
     (text, target), *numbers = bind("MID$", items[:-3], items[-3].offset)
     check_slot(text._replace(is_variable=True), target, "MID$")
-    for slot, node in [*numbers, (text, items[-1])]:
-        assert not isinstance(node, Mark)
-        check_slot(slot, node, "MID$")
+    value = items[-1]
+    assert not isinstance(value, Mark)
+    check_slot(text, value, "MID$")
+    copies_nothing = isinstance(value, syntax.String) and not value.value
+    for slot, node in numbers:
+        check_slot(slot._replace(limits=None) if copies_nothing else slot, node, "MID$")
 
 
 def _check_dim(items: Sequence[Item], end: int) -> None:
@@ -127,58 +147,3 @@ def _check_dim(items: Sequence[Item], end: int) -> None:
 def _check_go(command: Command, end: int) -> None:
     if _marks(command.items[:1]) != [""]:
         raise syntax_error(_place(command.items, 0, end), "the form is GO TO line, or GO64")
-
-
-def _check_lettered(command: Command, end: int) -> None:
-    """The disk statements take their parameters in any order."""
-    keyword = command.keyword
-    slots, required = _parameters(keyword)
-    seen: set[str] = set()
-    items = iter(command.items)
-    for item in items:
-        letter = item.text if isinstance(item, Mark) else "name"
-        if letter in (",", "ON"):
-            continue
-        letter = letter[0] if len(letter) == 3 and letter[0] == "I" else letter
-        if letter not in slots:
-            if letter.isalpha() and len(letter) == 1 and "name" in required - seen:
-                raise syntax_error(item.offset, "a name in a variable needs brackets, as in (F$)")
-            raise syntax_error(item.offset, f"{keyword} has no such parameter")
-        seen.add(letter)
-        if slot := slots[letter]:
-            value = next(items, None) if isinstance(item, Mark) else item
-            _check_parameter(slot, value, keyword, item.offset)
-    if missing := sorted(required - seen):
-        raise syntax_error(end, f"{keyword} needs its {' and '.join(missing)}")
-
-
-def _parameters(keyword: str) -> tuple[dict[str, Slot | None], set[str]]:
-    """Each parameter's letter with the slot of its value, and the letters that are required."""
-    slots: dict[str, Slot | None] = {}
-    required = set()
-    letter = ""
-    for element, optional in elements(shape_of(keyword)):
-        if isinstance(element, str):
-            letter = element
-        elif element.is_string:
-            letter = "name"
-        if letter not in ("", ","):
-            slots[letter] = element if isinstance(element, Slot) and letter != "I" else None
-            required |= set() if optional else {letter}
-    if "TO" in slots:
-        slots["TO"] = None
-    return slots, required
-
-
-def _check_parameter(slot: Slot, value: Item | None, keyword: str, offset: int) -> None:
-    if value is None or isinstance(value, Mark):
-        raise syntax_error(offset, "a number must follow; a variable needs brackets, as in U(D)")
-    if slot.is_string and not is_string(value):
-        raise syntax_error(offset, f"a number needs its letter in {keyword}, as in U8")
-    check_slot(slot, value, keyword)
-    if isinstance(value, syntax.String):
-        length = len(value.value.removeprefix(b"@"))
-        if length > _LONGEST_NAME:
-            raise Mistake(offset, f"string too long: a name has up to {_LONGEST_NAME} characters")
-        if not value.value:
-            raise Mistake(offset, "missing file name")

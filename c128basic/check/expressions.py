@@ -11,8 +11,7 @@ from c128basic.errors import BasicError
 from c128basic.numbers.text import parse_number
 
 
-def check_expression(node: Expression, end: int) -> None:
-    """`end` is where the statement stops making sense, which is blamed for a missing bracket."""
+def check_expression(node: Expression) -> None:
     match node:
         case syntax.Fault():
             raise syntax_error(node.offset, "expected a value")
@@ -20,25 +19,30 @@ def check_expression(node: Expression, end: int) -> None:
             constant(node)
         case syntax.Variable():
             for subscript in node.subscripts:
-                check_type(subscript, False, "a subscript", end)
+                check_type(subscript, False, "a subscript")
         case syntax.Group():
-            check_expression(node.inner, end)
+            check_expression(node.inner)
         case syntax.Unary(operator="+"):
-            check_expression(node.operand, end)
+            check_expression(node.operand)
         case syntax.Unary():
-            check_type(node.operand, False, node.operator, end)
+            check_type(node.operand, False, node.operator)
         case syntax.Binary():
-            _check_binary(node, end)
+            _check_binary(node)
         case syntax.Function():
-            _check_function(node, end)
+            _check_function(node)
         case syntax.UserFunction():
-            check_function_head(node.call, end)
+            check_function_head(node.call)
+    _require_closed(node)
+
+
+def _require_closed(node: Expression) -> None:
     if not getattr(node, "closed", True):
-        raise syntax_error(end, "expected )")
+        last = max(getattr(each, "offset", 0) for each in nodes(node))
+        raise syntax_error(last, "expected ) after this")
 
 
-def check_type(node: Expression, wants_string: bool | None, user: str, end: int) -> None:
-    check_expression(node, end)
+def check_type(node: Expression, wants_string: bool | None, user: str) -> None:
+    check_expression(node)
     _require_type(node, wants_string, user)
 
 
@@ -59,15 +63,14 @@ def check_slot(slot: Slot, node: Expression, keyword: str) -> None:
         raise Mistake(node.offset, f"illegal quantity: the {slot.name} of {keyword} is {limits}")
 
 
-def check_function_head(head: syntax.Variable, end: int) -> None:
+def check_function_head(head: syntax.Variable) -> None:
     """The name after FN, and its one number."""
     if head.name.endswith(("$", "%")):
         raise syntax_error(head.offset, "the name of a function cannot end in $ or %")
     if len(head.subscripts) != 1:
         raise syntax_error(head.offset, "a function takes one number, in brackets")
-    check_type(head.subscripts[0], False, "FN", end)
-    if not head.closed:
-        raise syntax_error(end, "expected )")
+    check_type(head.subscripts[0], False, "FN")
+    _require_closed(head)
 
 
 def check_target(node: syntax.Variable) -> None:
@@ -101,21 +104,23 @@ def nodes(root: object) -> Iterator[object]:
             pending += [child for child in reversed(node) if isinstance(child, tuple)]
 
 
-def _check_binary(node: syntax.Binary, end: int) -> None:
+def _check_binary(node: syntax.Binary) -> None:
     left, operator = node.left, node.operator
     if operator != "+" and not is_relation(operator):
-        check_type(left, False, operator, end)
-        check_type(node.right, False, operator, end)
+        check_type(left, False, operator)
+        check_type(node.right, False, operator)
         return
-    check_expression(left, end)
+    check_expression(left)
+    if isinstance(left, syntax.Binary) and is_relation(left.operator) and is_string(left.left):
+        raise Mistake(left.offset, "type mismatch: put this comparison of strings in brackets")
     user = f"{operator} after {'a string' if is_string(left) else 'a number'}"
-    check_type(node.right, is_string(left), user, end)
+    check_type(node.right, is_string(left), user)
 
 
-def _check_function(node: syntax.Function, end: int) -> None:
+def _check_function(node: syntax.Function) -> None:
     items: list[Item] = []
     for argument in node.arguments:
-        check_expression(argument, end)
+        check_expression(argument)
         items += [syntax.Mark(argument.offset, ","), argument]
     if node.closed:
         for slot, argument in bind(node.keyword, items[1:], node.offset):

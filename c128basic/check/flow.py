@@ -48,6 +48,15 @@ def unreachable(sites: Sequence[Site], lines: Sequence[Line]) -> Iterator[Site]:
         is_sound = all(target.number in numbers for target in references(site))
         has_target = not isinstance(getattr(site.statement, "target", None), syntax.Fault)
         alive = not (site.keyword in _LEAVING and is_sound and has_target and not site.junk)
+        alive = alive and not _is_disabled(site)
+
+
+def _is_disabled(site: Site) -> bool:
+    """IF 0 THEN is a way of setting the rest of a line aside."""
+    match site.statement:
+        case syntax.If(condition=syntax.Number(text=digits)):
+            return not digits.strip(b"0. ")
+    return False
 
 
 def check_flow(sites: Sequence[Site], lines: Sequence[Line]) -> Iterator[Remark]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from c128basic.check.commands import ASSIGNING
 from c128basic.check.expressions import nodes
-from c128basic.check.findings import Remark, Site
+from c128basic.check.findings import Mistake, Remark, Site
 from c128basic.compiler import syntax
 from c128basic.compiler.expressions import RESERVED
 from c128basic.compiler.parser import parse_formula
@@ -46,12 +46,18 @@ def targets(site: Site) -> Iterator[syntax.Variable]:
             yield from (item for item in head.subscripts if isinstance(item, syntax.Variable))
 
 
-def keyword_in_name(site: Site, offset: int) -> Remark | None:
-    """The error for a fault at `offset`, if it lies in or just after a name such as SCORE."""
+def keyword_in_name(site: Site, mistake: Mistake) -> Remark | None:
+    """A better account of a fault that lies in or just after a name such as SCORE."""
     for word in _words(site):
-        if word.start <= offset <= word.end + 1 and _is_used_as_a_name(site, word):
-            return Remark(site, word.start, f"syntax error: {_holds(word)}", True)
+        if word.start <= mistake.offset <= word.end + 1 and _is_used_as_a_name(site, word):
+            error = str(mistake).partition(":")[0]
+            return Remark(site, word.start, f"{error}: {_holds(word)}", True)
     return None
+
+
+def word_at(site: Site, offset: int) -> str | None:
+    """The whole of a word, such as PRONT, that a keyword inside it has cut short."""
+    return next((word.text for word in _words(site) if word.start == offset), None)
 
 
 def check_names(sites: Sequence[Site]) -> Iterator[Remark]:
@@ -95,7 +101,7 @@ def _holds(word: _Word) -> str:
 
 def _is_used_as_a_name(site: Site, word: _Word) -> bool:
     """At a statement's start, PRINTA is a keyword and its argument; only LETTER= is a name."""
-    if len(word.text) > _LONGEST_NAME:
+    if len(word.text) > _LONGEST_NAME or word.text.startswith("FN"):
         return False
     before, after = site.tokens[site.start : word.start], site.tokens[word.end : site.end]
     if before.strip():

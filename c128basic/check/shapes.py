@@ -57,8 +57,12 @@ def bind(name: str, items: Sequence[Item], end: int) -> list[Binding]:
     if taken == len(items):
         return matcher.bindings
     at = max(matcher.farthest, taken or 0)
-    form = re.sub(r":\d+-\d+|[@?]", "", KEYWORDS[name].syntax)
-    raise syntax_error(items[at].offset if at < len(items) else end, f"the form is {form}")
+    raise syntax_error(items[at].offset if at < len(items) else end, f"the form is {form_of(name)}")
+
+
+def form_of(name: str) -> str:
+    """The shape without what only the checks need."""
+    return re.sub(r":\d+-\d+|[@?]", "", KEYWORDS[name].syntax)
 
 
 def _group(words: Iterator[str], optional: bool) -> Group:
@@ -127,8 +131,9 @@ class _Matcher:
                 return following
         if not group.optional:
             return None
-        is_field = group.choices[0][0] == "," and self._is_mark(at, ",")
-        return at + (is_field and (at + 1 == len(self._items) or self._is_mark(at + 1, ",")))
+        if group.choices[0][0] == "," and self._is_mark(at, ","):
+            return at + 1 if self._is_mark(at + 1, ",") else None  # empty, unless it is the last
+        return at
 
     def _is_mark(self, at: int, text: str) -> bool:
         item = self._items[at] if at < len(self._items) else None

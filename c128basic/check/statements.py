@@ -8,10 +8,9 @@ from c128basic.check.expressions import (
     check_function_head,
     check_target,
     check_type,
-    nodes,
 )
 from c128basic.check.findings import Mistake, Remark, Site, syntax_error
-from c128basic.check.names import keyword_in_name
+from c128basic.check.names import keyword_in_name, word_at
 from c128basic.compiler import syntax
 from c128basic.compiler.expressions import is_string
 from c128basic.compiler.parser import parse_formula
@@ -19,7 +18,7 @@ from c128basic.listing.keywords import BY_TOKEN, KEYWORDS
 from c128basic.listing.program import HIGHEST_LINE_NUMBER
 from c128basic.listing.tokens import Part, stored_spans
 
-_ELSE = KEYWORDS["ELSE"].token
+_ELSE, _EQUALS = KEYWORDS["ELSE"].token, KEYWORDS["="].token
 _LINE_NUMBER = f"expected a line number, from 0 to {HIGHEST_LINE_NUMBER}"
 
 
@@ -35,79 +34,72 @@ def first_fault(site: Site) -> Remark | None:
 
 def _check(site: Site) -> None:
     node = site.statement
-    faults = [each.offset for each in nodes((node, site.junk)) if isinstance(each, syntax.Fault)]
-    end = min(faults, default=site.junk.offset if site.junk else _last_sense(site))
     match node:
         case syntax.Fault():
             raise syntax_error(node.offset)
         case syntax.Command():
             length = len(KEYWORDS[node.keyword].token)
-            check_command(node, site.tokens[node.offset + length : site.end], end)
+            check_command(node, site.tokens[node.offset + length : site.end], site.end)
             if node.keyword == "RUN":
                 return
         case syntax.Assign():
-            _check_assignment(node, site, end)
+            _check_assignment(node, site)
         case syntax.If():
-            check_expression(node.condition, end)
+            check_expression(node.condition)
             if isinstance(node.branch, syntax.Fault):
                 raise syntax_error(node.branch.offset, "expected THEN or GOTO")
         case syntax.For():
-            _check_for(node, site, end)
+            _check_for(node, site)
         case syntax.Next():
             for variable in node.variables:
-                check_type(variable, False, "NEXT", end)
+                check_type(variable, False, "NEXT")
         case syntax.Jump(target=syntax.Fault(offset=offset)):
             raise syntax_error(offset, _LINE_NUMBER)
         case syntax.On():
-            _check_on(node, site, end)
+            _check_on(node)
         case syntax.Loop(condition=condition) if condition:
-            check_expression(condition, end)
+            check_expression(condition)
         case syntax.Define():
-            _check_definition(node, site, end)
+            _check_definition(node, site)
     if site.junk:
         raise syntax_error(site.junk.offset, "expected a colon or the end of the line")
 
 
-def _last_sense(site: Site) -> int:
-    """For a missing bracket: the THEN of an IF, else the statement's end."""
-    branch = getattr(site.statement, "branch", None)
-    return branch - 1 if isinstance(branch, int) else site.end
-
-
-def _check_assignment(node: syntax.Assign, site: Site, end: int) -> None:
+def _check_assignment(node: syntax.Assign, site: Site) -> None:
     target, value = node.target, node.value
-    check_expression(target, end)
-    if isinstance(value, syntax.Fault) and KEYWORDS["="].token not in site.tokens[site.start : end]:
-        raise syntax_error(target.offset, f"{target.spelling} is no keyword, and no = follows it")
+    check_expression(target)
+    if isinstance(value, syntax.Fault) and _EQUALS not in site.tokens[site.start : value.offset]:
+        word = word_at(site, target.offset) or target.spelling
+        raise syntax_error(target.offset, f"{word} is no keyword, and no = follows it")
     check_target(target)
-    check_type(value, is_string(target), target.spelling, end)
+    check_type(value, is_string(target), target.spelling)
     is_clock = target.name == "TI$" and not target.subscripts
     if is_clock and isinstance(value, syntax.String) and not re.fullmatch(rb"\d{6}", value.value):
         raise Mistake(value.offset, 'illegal quantity: TI$ takes six digits, as in "235959"')
 
 
-def _check_for(node: syntax.For, site: Site, end: int) -> None:
+def _check_for(node: syntax.For, site: Site) -> None:
     counter = node.start.target
     if counter.subscripts or counter.name.endswith(("%", "$")):
         raise syntax_error(counter.offset, "FOR needs a simple variable, without % or $")
-    _check_assignment(node.start, site, end)
+    _check_assignment(node.start, site)
     if isinstance(node.limit, syntax.Fault):
         raise syntax_error(node.limit.offset, "expected TO and a limit")
     for bound in (node.limit, node.step):
         if bound:
-            check_type(bound, False, "FOR", end)
+            check_type(bound, False, "FOR")
 
 
-def _check_on(node: syntax.On, site: Site, end: int) -> None:
-    check_type(node.selector, False, "ON", end)
+def _check_on(node: syntax.On) -> None:
+    check_type(node.selector, False, "ON")
     for target in node.targets:
         if isinstance(target, syntax.Fault):
             first = target is node.targets[0]
             raise syntax_error(target.offset, "expected GOTO or GOSUB" if first else _LINE_NUMBER)
 
 
-def _check_definition(node: syntax.Define, site: Site, end: int) -> None:
-    check_function_head(node.head, end)
+def _check_definition(node: syntax.Define, site: Site) -> None:
+    check_function_head(node.head)
     parameter = node.head.subscripts[0]
     if not isinstance(parameter, syntax.Variable) or parameter.subscripts or "%" in parameter.name:
         raise syntax_error(parameter.offset, "the parameter must be a simple variable, without %")
@@ -115,7 +107,7 @@ def _check_definition(node: syntax.Define, site: Site, end: int) -> None:
     if isinstance(node.body, syntax.Fault):
         raise syntax_error(node.body.offset, "expected =")
     body, junk = parse_formula(site.tokens, node.body)
-    check_type(body, False, "DEF FN", junk.offset if junk else site.end)
+    check_type(body, False, "DEF FN")
     if junk:
         raise syntax_error(junk.offset, "expected a colon or the end of the line")
 
@@ -128,7 +120,7 @@ def _explained(site: Site, mistake: Mistake) -> Remark:
             return Remark(site, offset, message)
         if token == _ELSE and offset == mistake.offset:
             return Remark(site, offset, "syntax error: ELSE needs a colon before it", True)
-    if name := keyword_in_name(site, mistake.offset):
+    if name := keyword_in_name(site, mistake):
         return name
     return Remark(site, mistake.offset, str(mistake), True)
 

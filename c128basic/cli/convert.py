@@ -83,7 +83,7 @@ def run(options: argparse.Namespace) -> int:
     elif len(sources) > 1:
         raise InputError(f"{target}: several files can only go on a .d64, .d71 or .d81 image")
     elif target == _STDOUT:
-        print(printable(_text(sources[0], options, None)), end="")
+        print(printable(_text(sources[0], options, None).replace("\r", "")), end="")
     else:
         _refuse_to_overwrite(path, options)
         _write(path, _contents(sources[0], path, options))
@@ -179,7 +179,7 @@ def _prg(source: str, options: argparse.Namespace, any_file: bool = False) -> by
     try:
         listing = parse_listing(data, name, options.case)
     except NotAProgram:
-        if options.renumber or not (any_file or name != source):
+        if options.renumber or not (any_file or split_spec(source)[1]):
             raise
         warn(f"{name}: not a BASIC program, so it is copied as it is")
         return unwrap(data)
@@ -193,7 +193,8 @@ def _text(source: str, options: argparse.Namespace, case: Case | None) -> str:
         return prg_to_text(listing.prg, case)
     renumbered = _renumbered(listing, options)
     if listing.text:
-        return renumbered_text(listing.text, renumbered.lines)
+        line_end = "\r\n" if b"\r\n" in data else "\n"
+        return renumbered_text(listing.text, renumbered.lines).replace("\n", line_end)
     return prg_to_text(renumbered.prg, case)
 
 

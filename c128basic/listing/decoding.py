@@ -40,7 +40,7 @@ def is_text(data: bytes) -> bool:
     if _marked_encoding(data):
         return True
     start = data.rstrip(_PADDING.encode())[:_SAMPLE]
-    return bool(start) and 0 not in start and not re.match(rb"(?s).?[\0-\x08\x0e-\x1f]", start)
+    return bool(start) and 0 not in start and not re.match(rb"(?s).{0,2}[\0-\x08\x0e-\x1f]", start)
 
 
 def decode_text(data: bytes) -> str:
@@ -49,6 +49,7 @@ def decode_text(data: bytes) -> str:
     if set(_PADDING) & set(text[-2:]):
         text = text.rstrip(_PADDING + "\n") + "\n"
     if not text.isascii():
+        text = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", text)  # accents as macOS stores them
         text = re.sub("[\u2028\u2029]", "\n", text)
         text = re.sub("[\u00a0\u2000-\u200a\u202f\u205f\u3000]", " ", text)
         text = re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", text)

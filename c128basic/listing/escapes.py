@@ -5,7 +5,7 @@ Compute!'s Gazette. Case and the spaces, dots and hyphens between words do not m
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_lowercase
 
 from c128basic.errors import InputError
@@ -47,6 +47,7 @@ ESCAPE = r"\{[^{}]{0,40}\}|\[<(?:\d{1,3} )?[-+*@£1-8A-Za-z]>\]"
 """Braces, or the Gazette's brackets for a key pressed with the Commodore key."""
 
 
+@lru_cache(maxsize=1024)
 def escape_keys(escape: str) -> bytes | None:
     """The keys of one escape, given with its braces; None if it is unknown."""
     if escape.startswith("[<"):

@@ -48,7 +48,8 @@ def _redirect(line: Line, changes: dict[int, int]) -> bytes:
             raise BasicError(Error.SYNTAX)
         if target not in changes:
             raise BasicError(Error.UNRESOLVED_REFERENCE, line.number)
-        tokens += line.tokens[done:start] + b"%d" % changes[target]
+        spaces = b" " * line.tokens.count(b" ", start, end)  # those among the digits stay
+        tokens += line.tokens[done:start] + b"%d" % changes[target] + spaces
         done = end
     return bytes(tokens) + line.tokens[done:]
 

@@ -15,8 +15,9 @@ DIRECTIVE = ";c128basic:"
 """Starts a comment that holds what numbered lines cannot say about a tokenised file."""
 
 _NUMBER = re.compile(r"\s*([0-9](?: *[0-9])*)[ \t]*")
-_COMMENT = r"(?i)\s*(?:$|[;#']|!-|//|rem\b|(?:start|stop) tok\w*)"
+_COMMENT = r"(?i)\s*(?:$|[;#']|!-|//|rem\b|(?:start|stop) tok|\(bastext)"
 _ADDRESS = r";.*==([0-9A-Fa-f]{4})==$|#(?:RetroDevStudio|C64Studio)\.MetaData\.BASIC:([0-9]{1,5}),"
+_EXTENSION = r"#\w+\.MetaData\.BASIC:\d+,(BASIC V7\.0 [\w ]{1,20}),"  # as C64Studio names one
 
 
 class Place(NamedTuple):
@@ -57,6 +58,8 @@ class TextFile:
         self._verbatim = False
         self._tail = bytearray()
         self._links: list[bytes] = []
+        extension = re.match(_EXTENSION, text)
+        self.extension = extension[1] if extension else None
         numbered = self._numbered_rows()
         texts = [number.string[number.end() :] for _, number in numbered]
         from_prg_studio = any(row.startswith("!-") for row in self.rows)

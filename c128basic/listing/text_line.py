@@ -1,7 +1,11 @@
 """One line of a text listing: escapes and Unicode to PETSCII, and then to tokens."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from c128basic.listing.case import UNSHIFTED, Letters
@@ -13,12 +17,15 @@ from c128basic.listing.tokens import Part, Span, typed_spans
 LONGEST_LINE = 0xFFFF
 
 _SPECIAL = re.compile(ESCAPE + r"|[^ -_a-z]")
+_BY_NUMBER = r"\{(?:[0-9 *:]*|.*(?:\$|0[xX]).*)\}"
 _CURLY_QUOTES = "“”„‟″«»"
 _LOOK_ALIKES = dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’‚′´" + _CURLY_QUOTES, "'") | {
     "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "<>", "ß": "ss",
 }  # fmt: skip
 _C64STUDIO = range(0xEE00, 0xF000)  # plus the screen code, in the upper- and lower-case set
 _NO_KEY = 0xA0  # screen codes with both bits are reversed signs, which no key gives
+_TEXT = (Part.STRING, Part.REMARK, Part.ITEMS)
+_QUOTED, _UNQUOTED, _AS_CODE = map(attrgetter, ("quoted", "unquoted", "as_code"))
 _PRINTS = (KEYWORDS["PRINT"].token, KEYWORDS["PRINT#"].token)
 _SPRITE, _SPC = KEYWORDS["SPRITE"].token, KEYWORDS["SPC("].token
 
@@ -31,100 +38,101 @@ class LineFault(Exception):
         self.column = column
 
 
-class _Special(NamedTuple):
-    """What stands for an escape, or for a character outside the ASCII that PETSCII shares."""
+class _Keys(NamedTuple):
+    """What an escape or an unusual character stands for. All three have the same length."""
 
-    keys: bytes
-    as_code: bytes  # what the tokeniser sees of it
+    quoted: bytes
+    unquoted: bytes
+    as_code: bytes  # what the tokeniser sees
     only_in: tuple[Part, ...] = ()  # if not empty, it is a fault anywhere else
+
+
+class _Special(NamedTuple):
+    found: re.Match[str]
+    start: int  # among the keys
+    end: int
+    keys: _Keys | None  # None for plain ASCII, whose case counts like that of the rest
 
 
 class TextLine:
     """The text that follows a line number."""
 
     def __init__(self, text: str, letters: Letters) -> None:
-        self._text = text = _straighten_quotes(text)
+        text = _straighten_quotes(text)
         self._letters = letters
-        self._specials: list[tuple[int, re.Match[str], _Special]] = []
-        keys = bytearray()
+        self._specials: list[_Special] = []
+        typed = bytearray()
         done = 0
         for found in _SPECIAL.finditer(text):
-            keys += text[done : found.start()].encode()
-            done = found.end()
-            special = _special(found)
-            if isinstance(special, _Special):
-                self._specials.append((len(keys), found, special))
-                keys += special.keys
-            else:
-                self._specials.append((len(keys), found, _Special(b"", b"")))
-                keys += special
-            if len(keys) > LONGEST_LINE:
+            typed += text[done : found.start()].encode()
+            start, done = len(typed), found.end()
+            plain = _transliterate(found[0])
+            keys = None if plain else _keys_of(found)
+            typed += keys.quoted if keys else plain
+            self._specials.append(_Special(found, start, len(typed), keys))
+            if len(typed) > LONGEST_LINE:
                 raise LineFault(found.start(), "the line is longer than a C128's memory")
-        self._keys = bytes(keys) + text[done:].encode()
+        self._typed = bytes(typed) + text[done:].encode()
 
     def __len__(self) -> int:
         """The keys that it takes to type."""
-        return len(self._keys)
+        return len(self._typed)
 
     def tokens(self) -> bytes:
         return b"".join([stored for _, stored in self._pieces()])
 
     def column(self, offset: int) -> int:
         """Where in the text the byte at this offset of the tokens comes from."""
-        for (part, start, _, _), stored in self._pieces():
-            if offset < len(stored):
-                return self._column_of_key(start if part is Part.KEYWORD else start + offset)
-            offset -= len(stored)
-        return len(self._text)
+        starts, keys = self._origins
+        at = bisect_right(starts, offset) - 1
+        key = min(keys[at] + offset - starts[at], len(self))
+        before = bisect_right(self._specials, key, key=attrgetter("start"))
+        if not before:
+            return key
+        found, _, end, _ = self._specials[before - 1]
+        return found.start() if key < end else found.end() + key - end
 
-    def _column_of_key(self, key: int) -> int:
-        following = [(at, found) for at, found, _ in self._specials if at > key]
-        at, column = (following[0][0], following[0][1].start()) if following else (len(self), None)
-        earlier = [found for at, found, _ in self._specials if at <= key]
-        column = (len(self._text) if column is None else column) - (at - key)
-        return column if not earlier or column >= earlier[-1].end() else earlier[-1].start()
+    @cached_property
+    def _origins(self) -> tuple[list[int], list[int]]:
+        """For each piece and for the end: its offset in the tokens, and its first key."""
+        pieces = list(self._pieces())
+        starts = accumulate((len(stored) for _, stored in pieces), initial=0)
+        return list(starts), [*(span[1] for span, _ in pieces), len(self)]
 
-    def _view(self, table: bytes, as_code: bool = False) -> bytes:
+    def _view(self, table: bytes, pick: Callable[[_Keys], bytes]) -> bytes:
         """The keys with their letters translated, except those that escapes gave."""
-        view = self._keys.translate(table)
-        if not self._specials:
-            return view
-        patched = bytearray(view)
-        for at, _, special in self._specials:
-            patched[at : at + len(special.keys)] = special.as_code if as_code else special.keys
-        return bytes(patched)
+        view = bytearray(self._typed.translate(table))
+        for _, start, end, keys in self._specials:
+            if keys:
+                view[start:end] = pick(keys)
+        return bytes(view)
 
     def _pieces(self) -> Iterator[tuple[Span, bytes]]:
-        quoted, unquoted, abbreviated = self._letters
-        code = self._view(UNSHIFTED, as_code=True)
-        spans = list(typed_spans(code, abbreviated and self._view(abbreviated, as_code=True)))
+        letters = self._letters
+        code = self._view(UNSHIFTED, _AS_CODE)
+        abbreviated = letters.abbreviated and self._view(letters.abbreviated, _AS_CODE)
+        spans = list(typed_spans(code, abbreviated))
         if abbreviated and b"SP(" in code:
             spans = list(_with_spc(spans, code))
         self._check_places(spans)
-        views = {Part.CODE: self._code_view(), Part.STRING: self._view(quoted)}
-        text = self._view(unquoted)
+        text = self._view(letters.unquoted, _UNQUOTED)
+        views = {
+            Part.CODE: self._view(UNSHIFTED, _UNQUOTED),
+            Part.STRING: self._view(letters.quoted, _QUOTED),
+        }
         for span in spans:
             part, start, end, token = span
             yield span, token or views.get(part, text)[start:end]
 
-    def _code_view(self) -> bytes:
-        """Outside strings, REM and DATA, ASCII signs are not read as graphics."""
-        view = bytearray(self._view(UNSHIFTED))
-        for at, found, special in self._specials:
-            if found[0] in "\t`|":
-                view[at] = special.as_code[0]
-        return bytes(view)
-
     def _check_places(self, spans: list[Span]) -> None:
         remaining = iter(spans)
         part, end = Part.CODE, 0
-        for at, found, special in self._specials:
-            if not special.only_in:
-                continue
-            while end <= at:
-                part, _, end, _ = next(remaining)
-            if part not in special.only_in:
-                raise LineFault(found.start(), _explain_stranger(found[0]))
+        for found, start, _, keys in self._specials:
+            if keys and keys.only_in:
+                while end <= start:
+                    part, _, end, _ = next(remaining)
+                if part not in keys.only_in:
+                    raise LineFault(found.start(), _explain_stranger(found[0]))
 
 
 def _straighten_quotes(text: str) -> str:
@@ -137,44 +145,50 @@ def _straighten_quotes(text: str) -> str:
     return re.sub(f'("[^"]*")|{pattern}', lambda found: found[1] or '"', text)
 
 
-def _special(found: re.Match[str]) -> _Special | bytes:
-    """Bytes are ASCII, to be read as if the file had that."""
+def _keys_of(found: re.Match[str]) -> _Keys:
     piece = found[0]
     if len(piece) > 1:
-        keys = escape_keys(piece)
-        if keys is None:
-            raise LineFault(found.start(), explain_unknown(piece))
-        if 0 in keys:
-            raise LineFault(found.start(), "a line cannot hold code 0; use CHR$(0)")
-        # Hexadecimal is stored as it stands, so that any tokenised line has a spelling.
-        verbatim = "$" in piece and keys[:1] not in b'":'
-        return _Special(keys, b"." * len(keys) if verbatim else keys)
+        return _escaped(found)
+    if piece == "\t":
+        return _Keys(b"\t", b" ", b" ")
     point = ord(piece)
-    if piece in "\t`|":
-        return _Special(bytes([from_unicode(piece, False) or point]), piece.expandtabs(1).encode())
-    if 0 < point < 0x20 or 0x80 <= point < 0xA0:
-        return _Special(bytes([point]), b".", (Part.STRING, Part.REMARK, Part.ITEMS))
-    code = from_unicode(piece, False)
+    code = point if point < 0xA0 and not piece.isprintable() else from_unicode(piece, False)
     if point in _C64STUDIO and point & _NO_KEY != _NO_KEY:
-        code = PI if point & 0xFF == 0x5E else from_screen_code(point & 0xFF)
-    if code:
-        return _Special(bytes([code]), bytes([code]))
-    return _transliterate(piece) or _Special(b"?", b".", (Part.REMARK,))
+        code = from_screen_code(point & 0xFF)
+    if not code:
+        return _Keys(b"?", b"?", b".", (Part.REMARK,))
+    key = bytes([code])
+    # The ROM drops graphics from code. A control code or a | there is more likely a mistake.
+    return _Keys(key, key, b".", _TEXT) if point < 0xA0 and code != PI else _Keys(key, key, key)
 
 
-def _transliterate(char: str) -> bytes:
+def _escaped(found: re.Match[str]) -> _Keys:
+    keys = escape_keys(found[0])
+    if keys is None:
+        raise LineFault(found.start(), explain_unknown(found[0]))
+    if 0 in keys:
+        raise LineFault(found.start(), "a line cannot hold code 0; use CHR$(0)")
+    # A number is a stored byte and not a key: outside quotes, {141} is the token GOSUB.
+    verbatim = re.fullmatch(_BY_NUMBER, found[0]) and keys[:1] not in b'":'
+    return _Keys(keys, keys, b"." * len(keys) if verbatim else keys)
+
+
+def _transliterate(piece: str) -> bytes:
     """A letter without its accent, or typographic punctuation as ASCII; else nothing."""
+    if len(piece) > 1 or piece.isascii() or from_unicode(piece, False):
+        return b""
     from unicodedata import combining, normalize
 
-    plain = _LOOK_ALIKES.get(char) or "".join(
-        part for part in normalize("NFD" if char.isalnum() else "NFKD", char) if not combining(part)
-    )
+    parts = normalize("NFD" if piece.isalnum() else "NFKD", piece)
+    plain = _LOOK_ALIKES.get(piece) or "".join(part for part in parts if not combining(part))
     return plain.encode() if re.fullmatch("[!#-_a-z]+", plain) else b""
 
 
 def _explain_stranger(char: str) -> str:
     if char in "{}":
         return f"this {char} is not part of an escape, and a C128 has no braces"
+    if char in "`|":
+        return f"{char} is a graphics character, which means nothing outside quotes"
     if char.isprintable():
         return f"a C128 has no character {char} (U+{ord(char):04X})"
     return f"stray character U+{ord(char):04X}"
