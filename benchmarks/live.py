@@ -22,7 +22,10 @@ RATE = 48_000
 KEYS = 30
 BUSY_SECONDS = 20
 PIANO = '10 PLAY "T2 O5 SC"\n20 GETKEY K$:PLAY K$:GOTO 20\n'
-BUSY = "10 FAST:POKE 54273,28:POKE 54278,240:POKE 54276,65\n20 FOR I=1 TO 1E9:PRINT SQR(I)*SIN(I),:NEXT\n"
+BUSY = """\
+10 FAST:POKE 54273,28:POKE 54278,240:POKE 54276,65
+20 FOR I=1 TO 1E9:PRINT SQR(I)*SIN(I),:NEXT
+"""
 _CONFIG = 'pcm.!default {{ type file; slave.pcm {{ type null }}; file "{}"; format "raw" }}\n'
 
 

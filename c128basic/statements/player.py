@@ -65,7 +65,6 @@ class Player:
     def play(self, text: bytes) -> Waiting[None]:
         """Act on each character in turn, and return as soon as the last note has started."""
         ram, spend = self._ram, self._clock.spend
-        spend(cost.PLAY)
         ram[at.ACCIDENTAL] = ram[at.DOTTED] = 0
         for character in text:
             if character == notation.SPACE:

@@ -28,13 +28,13 @@ class SoundStatements(Family):
     @statement("TEMPO")
     def tempo(self, args: Arguments) -> None:
         tempo = args.byte(1)
-        self._spend(cost.TEMPO)
+        self._spend(cost.TEMPO, args)
         self._ram[at.TEMPO] = tempo
 
     @statement("VOL")
     def vol(self, args: Arguments) -> None:
         volume = args.byte(0, 15)
-        self._spend(cost.VOL)
+        self._spend(cost.VOL, args)
         self._ram[at.MODE_IN_USE] = self._ram[at.MODE_IN_USE] & 0xF0 | volume
         self._player.set_volume(volume)
 
@@ -46,7 +46,7 @@ class SoundStatements(Family):
         sustain_release = _two_rates(args, ram[at.SUSTAIN_RELEASE + number])
         control = _WAVEFORMS[args.byte(0, 4)] | GATE if args.next_field() else None
         width = args.word() if args.next_field() else None
-        self._spend(cost.ENVELOPE)
+        self._spend(cost.ENVELOPE, args)
         ram[at.ATTACK_DECAY + number] = attack_decay
         ram[at.SUSTAIN_RELEASE + number] = sustain_release
         if control is not None:
@@ -64,7 +64,7 @@ class SoundStatements(Family):
             if args.next_field():
                 mode = mode | bit if args.byte(0, 1) else mode & ~bit
         routing = args.optional_byte(routing >> 4, 0, 15) << 4 | routing & 15
-        self._spend(cost.FILTER)
+        self._spend(cost.FILTER, args)
         self._ram[at.FILTER : at.FILTER + 4] = low, high, routing, mode
 
     @statement("SOUND")
@@ -82,15 +82,16 @@ class SoundStatements(Family):
             control=_WAVEFORMS[args.optional_byte(2, 0, 3)] | GATE,
             width=args.optional_word(2048, 0, 4095),
         )
-        self._spend(cost.SOUND)
+        self._spend(cost.SOUND, args)
         if duration:  # 0 only cuts short whatever the voice is doing
             yield from self._player.wait_for(voice, sweep_too=True)
             self._player.sweeps.start(voice, tone)
         self._player.keep_time()
         self._player.sweeps.set_duration(voice, duration)
 
-    def _spend(self, work: int) -> None:
-        self._clock.spend(work)
+    def _spend(self, work: int, args: Arguments) -> None:
+        given = sum(1 for field in args.text.split(b",") if field.strip())
+        self._clock.spend(work + given * cost.CONVERSION)
         self._clock.catch_up()
 
 

@@ -130,6 +130,12 @@ def test_volume_clicks(chip, step):
 def test_bad_arguments():
     with pytest.raises(InputError, match="character 3: error: PLAY does not know 'Z'"):
         render_play("CDZ")
-    for name, value in dict(tempo=0, rate=10, chip="6502", voice=4, video="secam").items():
+    for name, value in {
+        "tempo": 0,
+        "rate": 10,
+        "chip": "6502",
+        "voice": 4,
+        "video": "secam",
+    }.items():
         with pytest.raises(ValueError, match=name):
             render_play("C", **{name: value})
