@@ -97,14 +97,17 @@ VDC_FAST = ScreenCosts(
     read_cell=836,
 )
 
-SKIP_LINE = 200
-LIST_LINE = 5000
+SKIP_LINE = 200  # on the way to a range's first line
+LIST_LINE = 8000  # mostly turning its number into digits
 LIST_BYTE = 100
-SKIP_KEYWORD = 110
-MOVE_BYTE = 80
+SKIP_KEYWORD = 110  # LIST walks the keyword table up to each token
+MOVE_BYTE = 80  # of the program after the lines that DELETE removes
 RELINK_BYTE = 50
-RENUMBER_BYTE = 500
-DEFINE_KEY = 1500
+RENUMBER_BYTE = 190
+REFERENCE = 16000
+REFERENCE_SEARCH_BYTE = 47  # for each reference, and each byte of the program
+REFERENCE_MOVE_BYTE = 40
+DEFINE_KEY = 800
 DEFINE_KEY_BYTE = 70
-WINDOW = 500
-RWINDOW = 300
+WINDOW = 1200
+RWINDOW = 600

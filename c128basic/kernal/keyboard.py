@@ -127,9 +127,9 @@ class Keyboard:
 
     def take_stop(self) -> bool:
         """Test RUN/STOP. A program disables the key by moving the vector off the kernal's test."""
-        pressed, self.stop_pending = self.stop_pending, False
-        if not pressed or self._memory.word(STOP_VECTOR) != STOP_ROUTINE:
+        if not self.stop_pending or self._memory.word(STOP_VECTOR) != STOP_ROUTINE:
             return False
+        self.stop_pending = False
         self._ram[WAITING] = 0
         return True
 

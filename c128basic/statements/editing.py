@@ -1,6 +1,5 @@
 """The commands for working on a program, the function keys, and text windows."""
 
-import re
 from itertools import groupby
 
 from c128basic.clock import TURN, Waiting
@@ -21,6 +20,10 @@ _SPELT_OUT = b'\r\x8d"\x1b'  # by KEY, as CHR$(n)
 _HIGHLIGHTS = {40: b"\x12", 80: b"\x02"}  # reverse, underline
 
 
+def _leading_digits(text: bytes) -> bytes:
+    return text.removesuffix(text.lstrip(b"0123456789 "))
+
+
 def _line_number(text: bytes) -> int | None:
     """Digits only, as the ROM reads them; None if there are none."""
     digits = text.replace(b" ", b"")
@@ -31,15 +34,21 @@ def _line_number(text: bytes) -> int | None:
     return number
 
 
-def _line_range(args: Arguments) -> range:
-    """n, n-, -n or n-m; with nothing, every line."""
-    start, dash, end = args.text.partition(KEYWORDS["-"].token)
+def _line_range(args: Arguments) -> tuple[range, bool]:
+    """n, n-, -n or n-m; with nothing, every line. Also whether junk follows an open end.
+
+    The ROM notices that junk only once the command is done.
+    """
+    text, dash = args.text.lstrip(b" "), KEYWORDS["-"].token
     args.skip_rest()
+    start, has_dash, end = text.partition(dash)
     first = _line_number(start)
-    last = _line_number(end) if dash else first
-    if dash and first is None and last is None:
+    digits = _leading_digits(end)
+    last = _line_number(digits) if has_dash else first
+    junk = digits != end
+    if text == dash or junk and last is not None:
         raise BasicError(Error.SYNTAX)
-    return range(first or 0, 0x10000 if last is None else last + 1)
+    return range(first or 0, 0x10000 if last is None else last + 1), junk
 
 
 def _as_expression(text: bytes) -> bytes:
@@ -50,10 +59,23 @@ def _as_expression(text: bytes) -> bytes:
     return b"+".join(parts)
 
 
+def _renumbering_cost(before: list[Line], after: list[Line]) -> int:
+    """The ROM searches the program for each reference, and moves it if a number grows."""
+    size = sum(line.size for line in before)
+    tokens = b"".join(line.tokens for line in before)
+    references = sum(tokens.count(KEYWORDS[name].token) for name in ("GOTO", "GOSUB", "THEN"))
+    moves = min(references, abs(sum(line.size for line in after) - size))
+    return (
+        size * costs.RENUMBER_BYTE
+        + references * (costs.REFERENCE + size * costs.REFERENCE_SEARCH_BYTE)
+        + moves * size * costs.REFERENCE_MOVE_BYTE
+    )
+
+
 class EditingStatements(Family):
     @statement("LIST")
     def list_lines(self, args: Arguments) -> Waiting[None]:
-        wanted = _line_range(args)
+        wanted, junk = _line_range(args)
         for line in self._lines_from(wanted.start):
             if self.parts.keyboard.take_stop():
                 raise Break
@@ -64,6 +86,8 @@ class EditingStatements(Family):
             if self.parts.clock.overdue:
                 yield TURN
         self._new_line()
+        if junk:
+            raise BasicError(Error.SYNTAX)
 
     @statement("HELP")
     def help(self, args: Arguments) -> None:
@@ -82,7 +106,7 @@ class EditingStatements(Family):
         self._require_direct_mode()
         if args.at_end:
             raise BasicError(Error.SYNTAX)
-        doomed = _line_range(args)
+        doomed, junk = _line_range(args)
         lines = self.parts.program.lines()
         kept = [line for line in lines if line.number not in doomed]
         moved = sum(line.size for line in kept if line.number >= doomed.stop)
@@ -90,6 +114,8 @@ class EditingStatements(Family):
             self.parts.program.replace(kept)
             self.parts.clock.spend(moved * costs.MOVE_BYTE)
         self.parts.clock.spend(sum(line.size for line in kept) * costs.RELINK_BYTE)
+        if junk:
+            raise BasicError(Error.SYNTAX)
 
     @statement("RENUMBER")
     def renumber(self, args: Arguments) -> None:
@@ -98,16 +124,16 @@ class EditingStatements(Family):
         step = args.optional_word(10, low=1)
         start = args.optional_word(0)
         lines = self.parts.program.lines()
-        self.parts.program.replace(renumber(lines, new, step, start))
-        self.parts.clock.spend(sum(line.size for line in lines) * costs.RENUMBER_BYTE)
+        renumbered = renumber(lines, new, step, start)
+        self.parts.program.replace(renumbered)
+        self.parts.clock.spend(_renumbering_cost(lines, renumbered))
+        self._go_to_ready(args)
 
     @statement("AUTO")
     def auto(self, args: Arguments) -> None:
         self._require_direct_mode()
-        digits = re.split(rb"[^\d ]", args.text)[0]  # the ROM never looks at the rest
-        args.skip_rest()
-        self.parts.memory.set_word(_AUTO_STEP, _line_number(digits) or 0)
-        self.parts.vm.finish()
+        self.parts.memory.set_word(_AUTO_STEP, _line_number(_leading_digits(args.text)) or 0)
+        self._go_to_ready(args)
 
     @statement("KEY")
     def key(self, args: Arguments) -> None:
@@ -152,6 +178,11 @@ class EditingStatements(Family):
     def _require_direct_mode(self) -> None:
         if not self.parts.vm.direct:
             raise BasicError(Error.DIRECT_MODE_ONLY)
+
+    def _go_to_ready(self, args: Arguments) -> None:
+        """Without a look at the rest of the line."""
+        args.skip_rest()
+        self.parts.vm.finish()
 
     def _lines_from(self, number: int) -> list[Line]:
         lines = self.parts.program.lines()
