@@ -4,7 +4,9 @@ The system's interrupt rewrites some of the registers every frame, from variable
 Here that is put off until something looks at either, so a quiet VIC costs nothing.
 """
 
+from collections import deque
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 from c128basic.chips.memory import Memory, Mirror
@@ -38,9 +40,11 @@ MODE_MANUAL = 0xFF
 
 POSITION_REGISTERS = 17
 _COLOUR_RAM = 0xD800
-_RASTER_LINES = {"ntsc": 263, "pal": 312}
+RASTER_LINES = {"ntsc": 263, "pal": 312}
 INTERRUPT_RASTER = 255
 _INTERRUPT_LINES = 16  # about how long the interrupt keeps the processor
+_RASTER_EFFECTS = frozenset([CONTROL_1, CONTROL_2, POINTERS, *range(BORDER, SHARED_SPRITE_COLOURS)])
+_CHANGES_KEPT = 2048  # three frames of two to a line
 
 _POWER_ON = {CONTROL_1: 0x1B, RASTER: INTERRUPT_RASTER, CONTROL_2: 0x08, POINTERS: 0x14}
 _POWER_ON |= {IRQ_ENABLE: 1}
@@ -58,6 +62,22 @@ class Band(NamedTuple):
     port: int
 
 
+class Stripe(NamedTuple):
+    """The border's colour and the four backgrounds, from one raster line down."""
+
+    first_line: int
+    colours: bytes
+
+
+class _Change(NamedTuple):
+    """The settings that machine code left, with the frame and line where the beam was."""
+
+    frame: int
+    line: int
+    band: Band
+    colours: bytes
+
+
 class Vic:
     """A device at $D000-$D3FF, with colour RAM at $D800-$DBFF."""
 
@@ -70,6 +90,7 @@ class Vic:
         self.interrupts_masked = False  # by machine code, which then sees every raster line
         self.on_sprites_enabled: Callable[[], None] | None = None
         self.before_collision_read: Callable[[], None] | None = None
+        self._changes: deque[_Change] = deque(maxlen=_CHANGES_KEPT)
         self._settled_frame = 0
         self._acknowledged_line = 0
         memory.attach(0xD000, 0xD400, self)
@@ -87,6 +108,7 @@ class Vic:
     def reset(self) -> None:
         """Power-on and RUN/STOP-RESTORE."""
         self.registers[:] = bytes(64)
+        self._changes.clear()
         for register, value in _POWER_ON.items():
             self.registers[register] = value
         self.registers[BORDER:KEYBOARD_LINES] = _POWER_ON_COLOURS
@@ -139,6 +161,9 @@ class Vic:
                 self._acknowledged_line = self._lines_drawn
         elif register not in (PEN_X, PEN_Y, SPRITE_COLLISIONS, BACKGROUND_COLLISIONS):
             self.registers[register] = value & 15 if BORDER <= register < KEYBOARD_LINES else value
+        if self.interrupts_masked and register in _RASTER_EFFECTS:
+            line = self.raster + 1 if self.raster < INTERRUPT_RASTER else 0
+            self._changes.append(_Change(self.clock.frames, line, self._band, self._colours))
         if register in (CONTROL_1, SPEED):
             self._follow_speed()
         elif register == SPRITE_ENABLE and value and self.on_sprites_enabled:
@@ -155,7 +180,7 @@ class Vic:
     def raster(self) -> int:
         """The line that is being drawn. A program never sees those that pass in the interrupt."""
         clock = self.clock
-        lines = _RASTER_LINES[clock.video]
+        lines = RASTER_LINES[clock.video]
         hidden = 0 if self.interrupts_masked else _INTERRUPT_LINES
         passed = clock.cycles % clock.frame_cycles * (lines - hidden) // clock.frame_cycles
         return (INTERRUPT_RASTER + hidden + passed) % lines
@@ -168,11 +193,12 @@ class Vic:
 
     def bands(self) -> tuple[Band, ...]:
         """The settings for the coming frame, from the top down."""
-        ram, registers = self.memory.ram0, self.registers
-        mode, port = ram[GRAPHIC_MODE], ram[PORT]
-        control_1, control_2 = registers[CONTROL_1], registers[CONTROL_2]
+        ram = self.memory.ram0
+        mode = ram[GRAPHIC_MODE]
         if mode == MODE_MANUAL:
-            return (Band(0, control_1, control_2, registers[POINTERS], port),)
+            runs = groupby(self._raster_changes(), lambda change: change.band)
+            return tuple(band._replace(first_line=next(run).line) for band, run in runs)
+        _, control_1, control_2, _, port = self._band
         control_1 &= ~(RASTER_HIGH | BITMAP)
         control_2 &= ~MULTICOLOUR
         text_port = port & ~CHARACTER_ROM_OFF | VIC_TEXT_COLOURS | ram[FONT_IN_RAM]
@@ -190,6 +216,11 @@ class Vic:
             return (bitmap,)
         # The switch is asked for three lines above the first row of text, and takes that long.
         return bitmap, text._replace(first_line=ram[SPLIT_RASTER] + 3)
+
+    def stripes(self) -> tuple[Stripe, ...]:
+        """The colours for the coming frame, from the top down."""
+        runs = groupby(self._raster_changes(), lambda change: change.colours)
+        return tuple(Stripe(next(run).line, colours) for colours, run in runs)
 
     def sprite_positions(self) -> bytearray:
         """The first 17 registers, for the coming frame."""
@@ -213,6 +244,26 @@ class Vic:
         if not registers[SPRITE_ENABLE]:  # otherwise the sprites' frame task has done it
             registers[:POSITION_REGISTERS] = self.sprite_positions()
 
+    def _raster_changes(self) -> list[_Change]:
+        """The latest whole frame's, if it and the one before had some. Else just the present."""
+        latest = self.clock.frames - 1
+        if self._changes and self._changes[-1].frame >= latest:
+            before = [change for change in self._changes if change.frame == latest - 1]
+            during = [change for change in self._changes if change.frame == latest]
+            if before and during:
+                lines = {change.line: change for change in [before[-1]._replace(line=0), *during]}
+                return list(lines.values())
+        return [_Change(latest, 0, self._band, self._colours)]
+
+    @property
+    def _band(self) -> Band:
+        registers, port = self.registers, self.memory.ram0[PORT]
+        return Band(0, registers[CONTROL_1], registers[CONTROL_2], registers[POINTERS], port)
+
+    @property
+    def _colours(self) -> bytes:
+        return bytes(self.registers[BORDER:SHARED_SPRITE_COLOURS])
+
     @property
     def _cpu_colour_ram(self) -> bytearray:
         text = self.memory.ram0[PORT] & CPU_TEXT_COLOURS
@@ -221,7 +272,7 @@ class Vic:
     @property
     def _lines_drawn(self) -> int:
         clock = self.clock
-        return INTERRUPT_RASTER + clock.cycles * _RASTER_LINES[clock.video] // clock.frame_cycles
+        return INTERRUPT_RASTER + clock.cycles * RASTER_LINES[clock.video] // clock.frame_cycles
 
     @property
     def _raster_flag(self) -> int:
@@ -229,7 +280,7 @@ class Vic:
         if self.registers[IRQ_ENABLE] & 1 and not self.interrupts_masked:
             return 0  # the interrupt has cleared it
         line = self.registers[RASTER] | (self.registers[CONTROL_1] & RASTER_HIGH) << 1
-        wait = (line - self._acknowledged_line - 1) % _RASTER_LINES[self.clock.video] + 1
+        wait = (line - self._acknowledged_line - 1) % RASTER_LINES[self.clock.video] + 1
         return int(self._lines_drawn >= self._acknowledged_line + wait)
 
     def _follow_speed(self) -> None:

@@ -75,7 +75,7 @@ class CollisionDetector:
         ]
 
     def _touches_foreground(self, sprite: Sprite, scene: Scene) -> bool:
-        left = sprite.left - scene.scroll_x
+        left = sprite.left - (scene.layers[0].scroll_x if scene.layers else 0)
         if not -_SPRITE_COLUMNS < left < 320:
             return False
         start = (_MARGIN_ROWS + sprite.top - scene.scroll_y) * _ROW_BYTES

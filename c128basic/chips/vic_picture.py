@@ -1,14 +1,17 @@
 """The 40-column picture, with its border and sprites."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c128basic.chips.vic import Vic
+from c128basic.chips.vic import Stripe, Vic
 from c128basic.chips.vic_scene import COLUMNS, FIRST_LINE, ROWS, Layer, Scene, Sprite, read_scene
 
 Bytes = NDArray[Any]  # of uint8, which numpy's stubs lose track of in arithmetic
+Part = TypeVar("Part", Layer, Stripe)
 
 # The border leaves the picture with the same proportions as the 80-column one.
 BORDER_WIDTH, BORDER_HEIGHT = 32, 20
@@ -25,18 +28,25 @@ PALETTE = np.frombuffer(
 
 _MARGIN = 96  # round the display while it is composed, so that no sprite needs clipping
 
+# Until the last step, these stand for the colours that may differ from line to line.
+_BORDER, _BACKGROUNDS = 16, range(17, 21)
+
 
 def vic_picture(vic: Vic, frame: int) -> Bytes:
     """RGB pixels, 384 by 240. `frame` times the cursor."""
     scene = vic_signature(vic, frame)
-    picture = np.full((HEIGHT, WIDTH), scene.colours[0], np.uint8)
+    picture = np.full((HEIGHT, WIDTH), _BORDER, np.uint8)
     if scene.layers:
         left, right = (0, 320) if scene.all_columns else (7, 311)
         top, bottom = (0, 200) if scene.all_rows else (4, 196)
         display = _composed(scene)[_MARGIN:, _MARGIN:]
         inside = picture[BORDER_HEIGHT:, BORDER_WIDTH:]
         inside[top:bottom, left:right] = display[top:bottom, left:right]
-    return PALETTE.take(picture, axis=0)
+    rgb = np.empty((HEIGHT, WIDTH, 3), np.uint8)
+    for stripe, rows in _extents(scene.stripes, FIRST_LINE - BORDER_HEIGHT, HEIGHT):
+        palette = PALETTE[[*range(16), *stripe.colours]]
+        palette.take(picture[rows], axis=0, out=rgb[rows], mode="clip")
+    return rgb
 
 
 def vic_signature(vic: Vic, frame: int) -> Scene:
@@ -44,15 +54,21 @@ def vic_signature(vic: Vic, frame: int) -> Scene:
     return read_scene(vic, frame, vic.sprite_positions())
 
 
+def _extents(parts: Sequence[Part], top_line: int, height: int) -> Iterator[tuple[Part, slice]]:
+    """Each part with its rows, in an image that starts at a given raster line."""
+    starts: list[int] = [min(max(part.first_line - top_line, 0), height) for part in parts]
+    return zip(parts, map(slice, starts, [*starts[1:], height]), strict=True)
+
+
 def _composed(scene: Scene) -> Bytes:
-    colours = np.full((256 + 2 * _MARGIN, 512 + _MARGIN), scene.colours[1], np.uint8)
+    colours = np.full((256 + 2 * _MARGIN, 512 + _MARGIN), _BACKGROUNDS[0], np.uint8)
     foreground = np.zeros(colours.shape, np.bool_)
-    top, left = _MARGIN + scene.scroll_y, _MARGIN + scene.scroll_x
-    for layer in scene.layers:
-        first = min(max(layer.first_line - FIRST_LINE - scene.scroll_y, 0), 200)
-        area = np.s_[top + first : top + 200, left : left + 320]
-        layer_colours, layer_foreground = _layer_pixels(layer, scene.colours[1:5])
-        colours[area], foreground[area] = layer_colours[first:], layer_foreground[first:]
+    pixels_of = cache(_layer_pixels)  # a wobbling screen is many layers that differ only in place
+    for layer, rows in _extents(scene.layers, FIRST_LINE + scene.scroll_y, 200):
+        top, left = _MARGIN + scene.scroll_y, _MARGIN + layer.scroll_x
+        area = np.s_[top + rows.start : top + rows.stop, left : left + 320]
+        layer_colours, layer_foreground = pixels_of(layer._replace(first_line=0, scroll_x=0))
+        colours[area], foreground[area] = layer_colours[rows], layer_foreground[rows]
     # A sprite behind the foreground also hides there the sprites that it is in front of.
     backdrop = colours.copy()
     for sprite in reversed(scene.sprites):
@@ -67,7 +83,7 @@ def _composed(scene: Scene) -> Bytes:
     return colours
 
 
-def _layer_pixels(layer: Layer, backgrounds: bytes) -> tuple[Bytes, NDArray[np.bool_]]:
+def _layer_pixels(layer: Layer) -> tuple[Bytes, NDArray[np.bool_]]:
     """Each pixel's colour, and whether it counts as foreground."""
     lines = np.frombuffer(b"".join(layer.lines()), np.uint8).reshape(8, ROWS, COLUMNS)
     bits = np.unpackbits(lines.transpose(1, 0, 2), axis=2)
@@ -75,15 +91,15 @@ def _layer_pixels(layer: Layer, backgrounds: bytes) -> tuple[Bytes, NDArray[np.b
     colours = np.frombuffer(layer.colours, np.uint8).reshape(ROWS, COLUMNS)
     inks = np.empty((4, ROWS, COLUMNS), np.uint8)  # a pixel's two bits choose; hires uses 0 and 3
     if layer.bitmap and layer.multicolour:
-        inks[0], inks[1], inks[2], inks[3] = backgrounds[0], matrix >> 4, matrix & 15, colours
+        inks[0], inks[1], inks[2], inks[3] = _BACKGROUNDS[0], matrix >> 4, matrix & 15, colours
     elif layer.bitmap:
         inks[:3], inks[3] = matrix & 15, matrix >> 4
     elif layer.multicolour:
-        inks[0], inks[1], inks[2], inks[3] = *backgrounds[:3], colours & 7
+        inks[0], inks[1], inks[2], inks[3] = *_BACKGROUNDS[:3], colours & 7
     elif layer.extended:
-        inks[:3], inks[3] = np.frombuffer(backgrounds, np.uint8)[matrix >> 6], colours
+        inks[:3], inks[3] = _BACKGROUNDS[0] + (matrix >> 6), colours
     else:
-        inks[:3], inks[3] = backgrounds[0], colours
+        inks[:3], inks[3] = _BACKGROUNDS[0], colours
     if layer.extended and (layer.bitmap or layer.multicolour):
         inks[:] = 0  # the chip has no such mode, and shows black
     high = low = bits

@@ -6,7 +6,7 @@ The picture and the collisions are both worked out from a scene.
 from typing import NamedTuple
 
 from c128basic.chips import vic as chip
-from c128basic.chips.vic import Band, Vic
+from c128basic.chips.vic import Band, Stripe, Vic
 
 COLUMNS, ROWS = 40, 25
 CELLS = COLUMNS * ROWS
@@ -29,6 +29,7 @@ class Layer(NamedTuple):
     """A whole screen of text or bitmap, which shows from one raster line down."""
 
     first_line: int
+    scroll_x: int
     bitmap: bool
     multicolour: bool
     extended: bool
@@ -69,7 +70,7 @@ class Scene(NamedTuple):
     layers: tuple[Layer, ...]  # none when the display is blanked
     sprites: tuple[Sprite, ...]
     colours: bytes  # the border, four backgrounds and two shared by sprites
-    scroll_x: int
+    stripes: tuple[Stripe, ...]
     scroll_y: int
     all_columns: bool
     all_rows: bool
@@ -89,7 +90,7 @@ def read_scene(vic: Vic, frame: int, positions: bytearray) -> Scene:
             if vic.registers[chip.SPRITE_ENABLE] >> number & 1
         ),
         bytes(vic.registers[chip.BORDER : chip.SPRITE_COLOURS]),
-        control_2 & 7,
+        vic.stripes(),
         (control_1 & 7) - 3,
         bool(control_2 & chip.ALL_COLUMNS),
         bool(control_1 & chip.ALL_ROWS),
@@ -127,6 +128,7 @@ def _layer(vic: Vic, band: Band, bank: bytes, frame: int) -> Layer:
         colours[cursor] = ram[_TEXT_COLOUR] & 15
     return Layer(
         band.first_line,
+        band.control_2 & 7,
         bitmap,
         bool(band.control_2 & chip.MULTICOLOUR),
         bool(band.control_1 & chip.EXTENDED_COLOUR),
@@ -148,7 +150,7 @@ def _sprite(
     registers, bit = vic.registers, 1 << number
     x = positions[2 * number] + (256 if positions[chip.SPRITE_X_HIGH] & bit else 0)
     y = positions[2 * number + 1]
-    which = -1 if y + 1 >= bands[-1].first_line else 0
+    which = sum(band.first_line <= y + 1 for band in bands[1:])
     bank = banks[which]
     start = bank[_matrix_start(bands[which]) + _SPRITE_POINTERS + number] * 64
     return Sprite(

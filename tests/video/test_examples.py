@@ -53,3 +53,15 @@ def test_windows_scroll_inside_their_frames():
     assert listed[0][0] > 5 and all(primes[n - 1] == prime for n, prime in listed)
     assert "The square root of" in rows[18]
     leave(machine)
+
+
+def test_the_programs_in_the_manual_draw_something():
+    page = (bundled("examples").parent / "docs/graphics.md").read_text(encoding="utf-8")
+    programs = re.findall(r"```basic\n(.*?)```", page, re.DOTALL)
+    assert len(programs) == 2
+    for program in programs:
+        machine = Machine()
+        machine.load_text(program)
+        machine.start()
+        assert machine.run() and machine.error is None
+        assert (vic_pixels(machine) == 7).sum() > 300

@@ -104,6 +104,23 @@ def test_split_screens(mode, width, option, row):
     assert ((pixels[8 * row : 8 * row + 8, :8] == INK) == A).all()
 
 
+def test_machine_code_changes_colours_and_the_font_part_way_down():
+    def set_at(line, colour, pointers):
+        wait = [0xA9, line, 0xCD, 0x12, 0xD0, 0xD0, 0xFB]  # LDA #line: CMP $D012: BNE
+        stores = [(colour, 0x20), (colour, 0x21), (pointers, 0x18)]
+        return wait + [byte for value, low in stores for byte in (0xA9, value, 0x8D, low, 0xD0)]
+
+    code = [0x78, *set_at(50, 2, 0x14), *set_at(130, 6, 0x16), 0x4C, 0x01, 0x13]  # SEI ... JMP
+    machine = run('PRINT "A":CHAR 1,0,10,"A":POKE 216,255:GETKEY K$:SYS 4864', columns=40)
+    machine.parts.memory.ram0[4864 : 4864 + len(code)] = code
+    machine.type(" ")
+    machine.wait(0.1)
+    pixels = vic_pixels(machine, border=True)
+    assert pixels[:, 0].tolist() == [6] * 20 + [2] * 80 + [6] * 140
+    assert (pixels[20:28, 32:40] == np.where(A, INK, 2)).all()
+    assert (pixels[100:108, 32:40] == np.where(SMALL_A, INK, 6)).all()
+
+
 @pytest.mark.parametrize(("wide", "tall"), [(0, 0), (1, 0), (0, 1), (1, 1)])
 def test_a_sprite_has_its_place_and_size(wide, tall):
     pixels = pixels_of(SOLID_SPRITES, f"SPRITE 1,1,3,0,{wide},{tall}:MOVSPR 1,280,60")
