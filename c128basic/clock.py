@@ -41,6 +41,8 @@ class Clock:
         self.horizon = 0  # the work at which the time slice ends
         self._slice_end = 0
         self._pace = _PACE[video]
+        self._percent = 100
+        self._load = 0
         self._base_work = 0
         self._base_cycles = 0
         self._tasks: list[FrameTask] = []
@@ -79,9 +81,19 @@ class Clock:
 
     def set_speed(self, *, fast: bool, blanked: bool) -> None:
         """Follow the VIC's 2 MHz and blanking bits."""
-        percent = _FAST_PERCENT if fast else _BLANKED_PERCENT if blanked else 100
+        self._percent = _FAST_PERCENT if fast else _BLANKED_PERCENT if blanked else 100
+        self._change_pace()
+
+    def set_load(self, work: int) -> None:
+        """From now on every interrupt takes this much longer, as it does to move sprites."""
+        self._load = work
+        self._change_pace()
+
+    def _change_pace(self) -> None:
+        frame = self.frame_cycles
+        left_of_frame = max(frame - self._load * self._percent // 100, frame // 5)
         self._base_cycles, self._base_work = self.cycles, self.work
-        self._pace = _PACE[self.video] * percent // 100
+        self._pace = _PACE[self.video] * self._percent // 100 * frame // left_of_frame
         self.end_slice_at(self._slice_end)
 
     def every_frame(self, task: FrameTask) -> None:

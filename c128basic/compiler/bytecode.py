@@ -40,7 +40,7 @@ class Op(Enum):
     DO = "WHILE or UNTIL ( truth -- )"
     LOOP = "WHILE or UNTIL ( truth -- ) pop the frame, and run its DO again"
     EXIT = "( -- ) leave the newest DO"
-    DEFINE = "name, parameter, offset of the body ( -- )"
+    DEFINE = "name, parameter, offset of the body ( target target -- )"
     CALL = "call ( -- ) a statement that a family provides"
     CONTINUE = "( -- ) go on with the next statement"
     NEXT_LINE = "( -- ) skip the rest of the line"

@@ -172,10 +172,12 @@ class _StatementCompiler(ExpressionCompiler):
     def _define(self, node: syntax.Define) -> None:
         head = node.head
         self.function_name(head)
+        self.emit(Op.LOCATE, ("fn " + head.name, 0))
         parameter = head.subscripts[0]
         if not isinstance(parameter, syntax.Variable):
             self.fault()
         self.require(parameter.name not in RESERVED and not parameter.name.endswith("%"))
+        self.emit(Op.LOCATE, (parameter.name, 0))
         self.require(not is_string(parameter), Error.TYPE_MISMATCH)
         self.require(not parameter.subscripts and len(head.subscripts) == 1 and head.closed)
         self.require(isinstance(node.body, int))

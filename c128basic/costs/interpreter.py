@@ -57,7 +57,9 @@ OPERATIONS = {
 # fmt: on
 
 PROMPT = 1000
-CRUNCHED_BYTE = 4000
+TYPED_BYTE = 250
+KEYWORD_SEARCH = 15000  # through all the tables, in vain
+EARLIER_KEYWORD = 90
 FIELD = 330  # READ, INPUT and GET, for each variable
 GOT_KEY = 500
 USING_BYTE = 270

@@ -94,7 +94,7 @@ class _Control:
             case Op.EXIT:
                 return self._exit()
             case Op.DEFINE:
-                return self._define(*operand)
+                return self._define(operands, *operand)
         assert op is Op.CALL
         return self._call(operand)
 
@@ -280,16 +280,16 @@ class _Control:
 
         return exit_loop
 
-    def _define(self, name: str, parameter: str, offset: int) -> Run:
+    def _define(self, creations: list[Thunk], name: str, parameter: str, offset: int) -> Run:
         state, variables = self._state, self._state.variables
         position = self._step.start + offset
         definition = Definition(parameter, self._steps.at(Entry.FORMULA, position, position))
         onwards = self._steps.after(self._step.end)
 
         def define() -> Step:
-            variables.create(name)
             state.require_program()
-            variables.create(parameter)
+            for create in creations:
+                create()
             if variables.values[name] not in (0, definition):
                 state.relink()  # hot code has the old body built in
             variables.values[name] = definition

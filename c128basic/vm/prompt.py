@@ -9,13 +9,14 @@ from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.channels import Channels
 from c128basic.kernal.keyboard import Keyboard
 from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
-from c128basic.listing.tokens import crunch
+from c128basic.listing.tokens import Part, crunch, stored_spans
 from c128basic.vm.interpreter import Halted, Interpreter
 from c128basic.vm.line_io import LineIO
 from c128basic.vm.state import AUTO_STEP
 from c128basic.vm.steps import Step
 
 _NUMBERED = re.compile(rb" *([0-9][0-9 ]*)")
+_TWO_BYTE_KEYWORDS = 60  # 44, but longer than the others
 _CURSOR_RIGHT = b"\x1d"
 
 
@@ -65,11 +66,12 @@ class Prompt:
     def _accept(self, typed: bytes) -> Step | None:
         """Store a numbered line, or give the first step of any other."""
         vm = self._vm
-        vm.clock.spend(costs.CRUNCHED_BYTE * len(typed))
         numbered = _NUMBERED.match(typed)
+        tokens = crunch(typed[numbered.end() :] if numbered else typed)
+        vm.clock.spend(costs.TYPED_BYTE * len(typed) + _search_cost(tokens))
         if not numbered:
-            return vm.steps.type_line(crunch(typed)) if typed.strip(b" ") else None
-        line = Line(int(numbered[1].replace(b" ", b"")), crunch(typed[numbered.end() :]))
+            return vm.steps.type_line(tokens) if typed.strip(b" ") else None
+        line = Line(int(numbered[1].replace(b" ", b"")), tokens)
         if line.number > HIGHEST_LINE_NUMBER:
             raise BasicError(Error.SYNTAX)
         vm.program.enter(line)
@@ -116,3 +118,16 @@ class Prompt:
     def _say(self, text: bytes) -> None:
         if not self._vm.quiet:
             self._channels.write(text)
+
+
+def _search_cost(tokens: bytes) -> int:
+    """Tokenising looks for a keyword at every character but digits, spaces, colons and so on."""
+    cost = 0
+    for part, start, end, token in stored_spans(tokens):
+        if part is Part.CODE:
+            cost += costs.KEYWORD_SEARCH * len(tokens[start:end].translate(None, b" 0123456789:;"))
+        elif part is Part.KEYWORD:
+            # The two-byte tokens come first, then $80 to $FD.
+            earlier = token[1] if len(token) > 1 else token[0] - 0x80 + _TWO_BYTE_KEYWORDS
+            cost += costs.EARLIER_KEYWORD * earlier
+    return cost
