@@ -19,7 +19,7 @@ _STDIN = "-"
 _LARGEST_MEGABYTES = 16  # weeks of music; more is a wrong file, or a device that never ends
 _TOO_LARGE = (_LARGEST_MEGABYTES << 20) + 1
 _MOST_WARNINGS = 10
-_FILE_NAME = re.compile(r"^[.~]*[/\\]|\.(txt|bas|prg|play|midi?|d\d\d)$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"^[.~]*[/\\]|\.(txt|bas|prg|play|wav|midi?|d\d\d)$", re.IGNORECASE)
 _PROGRAM_LINE = re.compile(r'\A\s*\d+ *(?:REM\b|[A-Z?]+.*["=:]|TEMPO|DATA|FAST)', re.IGNORECASE)
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
