@@ -5,6 +5,7 @@ from pathlib import Path
 
 from c128basic.cli.launch import find_program
 from c128basic.cli.messages import printable, warn
+from c128basic.drives.mounting import is_image
 from c128basic.errors import InputError
 from c128basic.files import atomic_write
 from c128basic.library import find_example, user_copy
@@ -86,6 +87,8 @@ def _add(options: argparse.Namespace) -> None:
     path = Path(options.file)
     if not path.is_file() and find_example(options.file):
         path = user_copy(options.file)
+    if is_image(path):
+        raise InputError(f"{path}: a disk image; `c128basic convert` takes the program out of it")
     data, (*others, added) = add_song(read_limited(path), str(path), song)
     with atomic_write(path) as file:
         file.write(data)

@@ -162,6 +162,13 @@ def test_a_refused_song_leaves_the_file_alone(book, capsys, option, value, cause
     assert book.read_text() == BOOK
 
 
+def test_a_disk_image_is_refused(book, tmp_path, capsys):
+    image = str(tmp_path / "book.d64")
+    assert main(["convert", str(book), image]) == 0
+    assert main(["song", "add", image, "--title", "T", "--clue", "C", "--play", "C"]) == 2
+    assert "a disk image" in capsys.readouterr().err
+
+
 def test_a_melody_is_added_to_the_users_copy_and_plays(tmp_path):
     original = GAME.read_bytes()
     (tmp_path / "t.abc").write_text("X:1\nT:My Jig\nK:D\n" + "DFA dAF|" * 30)
