@@ -12,7 +12,8 @@ from pyresidfp._pyresidfp import SID, ChipModel, SamplingMethod
 
 from c128basic.chips.sid import Write
 from c128basic.clock import CLOCK_HZ
-from c128basic.music.render import play_writes, render_writes
+from c128basic.music.render import play_writes
+from c128basic.synth.take import render_writes
 
 RATE = 48_000
 HERTZ = CLOCK_HZ["ntsc"]

@@ -285,7 +285,7 @@ class Machine:
 
     def audio(self, *, rate: int = 44100, chip: str = "8580") -> NDArray[np.float32]:
         """The sound of `sid_writes` from power-on to now, and on to the end of the last release."""
-        from c128basic.music.render import render_writes
+        from c128basic.synth.take import render_writes
 
         video = self.parts.clock.video
         return render_writes(self.sid_writes, video, until_cycle=self.cycles, rate=rate, chip=chip)

@@ -10,8 +10,8 @@ from c128basic.chips.sid import Write
 from c128basic.errors import InputError
 from c128basic.files import atomic_write
 from c128basic.music.audio_files import AUDIO_SUFFIXES, Sink, audio_file
-from c128basic.music.take import Take
 from c128basic.synth.rates import DEFAULT_RATE
+from c128basic.synth.take import Take
 
 Feed = Callable[[Iterable[Write], int], None]
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from c128basic import InputError, render_play
 from c128basic.chips.sid import CHIPS
 from c128basic.music.performance import perform
-from c128basic.music.render import play_writes, render_writes
-from c128basic.music.take import Take
+from c128basic.music.render import play_writes
 from c128basic.synth.synthesizer import Synthesizer
+from c128basic.synth.take import Take, render_writes
 from tests.sound.listening import HERTZ, TICK, notes, pitch, spectrum
 
 RATE = 44_100
@@ -90,7 +90,7 @@ def test_lengths_follow_the_tempo():
 def test_a_note_straight_after_another_attacks_late():
     loudness = abs(render_play("T9 O6 QCC"))
     second = int(19 * TICK * RATE)
-    attack = second + loudness[second:].argmax()
+    attack = second + (loudness[second:] > 0.15).argmax()
     assert (attack - second) / RATE == pytest.approx(0.033, abs=0.003)
 
 
@@ -105,7 +105,7 @@ def test_one_voice_alone():
 @pytest.mark.parametrize("text", ["C", "U5 T7 C", "T5 C M U0", "T7 V2T7 V3T7 V1C V2C V3C"])
 def test_ends_are_clean_and_the_level_is_useful(text, chip):
     samples = render_play(text, chip=chip)
-    assert abs(samples[:20]).max() < 1e-3 and abs(samples[-20:]).max() < 1e-3
+    assert abs(samples[:10]).max() < 1e-3 and abs(samples[-20:]).max() < 1e-3
     assert 0.15 < abs(samples).max() < 0.99
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from c128basic.chips.sid import CUTOFF_LOW, MODE_VOLUME, REGISTERS_AT_READY, Write
 from c128basic.chips.sid_voices import CONTROL, VOICE_REGISTERS
 from c128basic.chips.sid_waveforms import GATE
+from c128basic.synth.rates import DEFAULT_RATE
 from c128basic.synth.synthesizer import Synthesizer
 from c128basic.synth.timeline import MAX_BLOCK, Samples
 
@@ -31,6 +34,11 @@ class Take:
         yield from self._synthesizer.blocks(self._end - self._synthesizer.position)
         yield from self._synthesizer.ring_out()
 
+    def whole(self, slices: Iterable[tuple[Iterable[Write], int]]) -> Samples:
+        """Feed every slice and finish, into one array."""
+        blocks = [block for writes, cycle in slices for block in self.feed(writes, cycle)]
+        return np.concatenate([*blocks, *self.finish()])
+
     def _without_opening_clicks(self, writes: Iterable[Write]) -> Iterator[Write]:
         for write in writes:
             _, register, value = write
@@ -44,3 +52,18 @@ class Take:
                 self._opening_volume = value
                 self._quiet_changes_left -= 1
                 self._synthesizer.preset(register, value)
+
+
+def render_writes(
+    writes: Iterable[Write],
+    video: str = "ntsc",
+    *,
+    until_cycle: int = 0,
+    rate: int = DEFAULT_RATE,
+    chip: str = "8580",
+    voice: int | None = None,
+) -> Samples:
+    """The sound of SID writes from cycle 0, to `until_cycle` or the end of the last release."""
+    writes = list(writes)
+    end = max(until_cycle, writes[-1][0] if writes else 0)
+    return Take(video, rate, chip, voice).whole([(writes, end)])
