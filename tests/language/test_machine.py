@@ -1,0 +1,141 @@
+"""The public interface."""
+
+import numpy as np
+import pytest
+
+from c128basic import InputError, Machine, Stopped
+
+
+def ran(program, **options):
+    machine = Machine(**options)
+    machine.load_text(program)
+    machine.type("{clr}")
+    machine.run()
+    machine.start()
+    assert machine.run()
+    return machine
+
+
+def test_a_new_machine_waits_at_ready():
+    machine = Machine()
+    assert machine.screen_text().endswith("READY.")
+    assert not machine.running
+    assert machine.run(1)
+
+
+@pytest.mark.parametrize("options", [{"columns": 64}, {"video": "secam"}])
+def test_a_machine_that_never_existed_is_refused(options):
+    with pytest.raises(ValueError, match="must be"):
+        Machine(**options)
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_screen_text_follows_the_character_set(columns):
+    machine = ran('10 print chr$(14)"Hello"', columns=columns)
+    assert machine.screen_text() == "Hello\n\nready."
+
+
+def test_variables_are_read_and_set_by_any_spelling():
+    machine = ran('10 DIM A%(3,3):A%(1,2)=7:LEVEL=1.5:N$="ADA"')
+    assert machine.get_variable("a%", 1, 2) == 7
+    assert machine.get_variable("LEVEL") == machine.get_variable("LE") == 1.5
+    assert machine.get_variable("N$") == b"ADA"
+    assert machine.get_variable("Z$") == b""
+    machine.set_variable("X", 0.1)
+    machine.set_variable("N$", "bob")
+    machine.set_variable("A%", -3.1, 0, 0)
+    machine.type("{clr}PRINT X=.1;N$;A%(0,0)\n")
+    machine.run()
+    assert machine.screen_text().splitlines()[1] == "-1 BOB-4"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("A", "text"), "TYPE MISMATCH"),
+        (("A%", 40000), "ILLEGAL QUANTITY"),
+        (("A", 1e39), "OVERFLOW"),
+        (("A", float("nan")), "OVERFLOW"),
+        (("A$", b"x" * 256), "STRING TOO LONG"),
+        (("A", 1, 11), "BAD SUBSCRIPT"),
+        (("A", 1, -1), "ILLEGAL QUANTITY"),
+        (("TI", 1), "computed by the machine"),
+        (("1A", 1), "not the name"),
+    ],
+)
+def test_a_bad_assignment_is_a_value_error(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        Machine().set_variable(*arguments)
+
+
+def test_error_says_why_and_where():
+    assert ran("10 A=1:PRINT 1/0").error == Stopped("DIVISION BY ZERO ERROR IN 10", 20, 10, 4)
+    assert ran("10 STOP").error == Stopped("BREAK IN 10", 30, 10, 0)
+    assert ran("10 END").error is None
+
+
+def test_restore_gets_out_of_a_program_that_traps_run_stop():
+    machine = Machine()
+    machine.load_text("10 TRAP 20:A=5:WAIT 251,1\n20 RESUME")
+    machine.start()
+    assert not machine.run(1)
+    machine.press_restore()
+    assert machine.run(1)
+    assert (machine.screen_text().strip(), machine.get_variable("A")) == ("READY.", 5)
+
+
+def test_loading_replaces_a_running_program():
+    machine = Machine()
+    machine.load_text("10 GOTO 10")
+    machine.start()
+    machine.run(1)
+    machine.load_text("10 A=2")
+    assert not machine.running
+    machine.start()
+    assert machine.run(1)
+    assert machine.get_variable("A") == 2
+
+
+def test_a_program_too_large_for_memory_is_refused():
+    lines = "".join(f"{number} REM {'X' * 100}\n" for number in range(560))
+    with pytest.raises(InputError, match="memory"):
+        Machine().load_text(lines)
+
+
+def test_a_seed_varies_chance_and_repeats_it():
+    def dice(seed):
+        return ran("10 PRINT RND(0);RND(-TI)", seed=seed).screen_text()
+
+    assert dice(None) == dice(None)
+    assert dice(1) == dice(1)
+    assert len({dice(seed) for seed in range(8)}) == 8
+
+
+def test_machines_do_not_touch_each_other():
+    program = '10 FOR I=1 TO 2000:A=A+RND(1):NEXT:PLAY"C":PRINT A;TI'
+    alone = ran(program)
+    first, second = Machine(), Machine()
+    for machine in (first, second):
+        machine.load_text(program)
+        machine.type("{clr}")
+        machine.run()
+        machine.start()
+    while not all([first.run(0.7), second.run(1.3)]):
+        pass
+    assert first.screen_text() == second.screen_text() == alone.screen_text()
+    assert first.sid_writes == second.sid_writes == alone.sid_writes
+
+
+def test_the_picture_is_of_the_screen_that_shows_graphics():
+    machine = ran("10 COLOR 0,1:COLOR 4,1:COLOR 1,2:GRAPHIC 1,1:BOX 1,0,0,9,9,0,1")
+    assert machine.screens == (40, 80)
+    assert (machine.picture() == 255).all(axis=2).sum() == 100
+    assert machine.picture(80).shape == (200, 640, 3)
+
+
+def test_audio_holds_the_note():
+    machine = ran('10 PLAY"T2 O4 WA"')
+    machine.wait(2)
+    samples = machine.audio(rate=22050)
+    pitch = np.abs(np.fft.rfft(samples)).argmax() * 22050 / len(samples)
+    assert pitch == pytest.approx(440, abs=1)

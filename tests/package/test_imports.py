@@ -1,0 +1,69 @@
+"""Imports go one way, and a machine needs nothing of the host."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import c128basic
+
+PACKAGE = Path(c128basic.__file__).parent
+
+# Each may import only from the rows below it, and from itself.
+ROWS = [
+    "__main__",
+    "cli",
+    "frontends __init__",
+    "music check library",
+    "machine",
+    "statements",
+    "vm",
+    "compiler",
+    "kernal graphics",
+    "drives synth",
+    "chips",
+    "listing numbers",
+    "errors clock costs files png resources",
+]
+HEIGHTS = {room: -height for height, row in enumerate(ROWS) for room in row.split()}
+
+
+def room_of(module):
+    parts = module.split(".")
+    return parts[1] if len(parts) > 1 and parts[1] in HEIGHTS else "__init__"
+
+
+def imported_rooms(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            modules = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        yield from (room_of(module) for module in modules if module.startswith("c128basic"))
+
+
+def test_imports_go_downwards():
+    upwards = set()
+    for path in PACKAGE.rglob("*.py"):
+        room = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for other in imported_rooms(path):
+            if other != room and HEIGHTS[other] >= HEIGHTS[room]:
+                upwards.add(f"{path.relative_to(PACKAGE)} imports {other}")
+    assert not upwards
+
+
+def test_running_a_program_imports_no_heavy_library():
+    script = (
+        "import sys; from c128basic import Machine; m = Machine();"
+        "m.type('PRINT 1:PLAY\"C\":GRAPHIC 1:CIRCLE 1,9,9,5\\n'); m.run(); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-OO", "-c", script], cwd=PACKAGE.parent)
+    heavy = {"numpy", "pyglet", "sounddevice", "py65", "mido"}
+    assert "c128basic.vm" in loaded.decode().split()
+    assert not heavy & set(loaded.decode().split())
+
+
+def test_the_public_names_are_all_there():
+    assert sorted(c128basic.__all__) == ["InputError", "Machine", "Stopped", "render_play"]
+    assert all(callable(getattr(c128basic, name)) for name in c128basic.__all__)
