@@ -36,6 +36,9 @@ class Peripheral(Protocol):
     def load(self, name: bytes) -> tuple[bytes, bool]:
         """A program file, and whether that is all of it. Nothing, if it is not found."""
 
+    def take_delay(self) -> int:
+        """The cycles that its mechanism has needed since this was last asked."""
+
     def shut_down(self) -> None: ...
 
 

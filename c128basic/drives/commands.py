@@ -6,8 +6,11 @@ from c128basic.drives import syntax
 from c128basic.drives.block_commands import BlockCommands, refuse_drive_code
 from c128basic.drives.open_files import OpenFiles, new_name
 from c128basic.drives.status import DosError, Status, status_line
-from c128basic.drives.streams import Records
+from c128basic.drives.streams import Records, Writer
 from c128basic.drives.volume import Entry, Kind, Volume, has_wildcard
+from c128basic.errors import Unsupported
+
+_ROOT_TRACKS = (1, 80)
 
 # Gets the command, and gives what channel 15 then says, unless that is OK.
 Command = Callable[[bytes], bytes | None]
@@ -21,6 +24,8 @@ class Commands:
         self._blocks = BlockCommands(volume, files)
         self._ram = bytearray(self._model.ram_size)
         self._commands: dict[bytes, Command] = {
+            b"&": _run_utility,
+            b"/": self._select_partition,
             b"B": self._blocks.execute,
             b"C": self._copy,
             b"I": self._initialise,
@@ -46,18 +51,18 @@ class Commands:
     def _position(self, raw: bytes) -> None:
         channel, low, high, position = raw.ljust(5, b"\0")[1:5]
         stream = self._files.get(channel & 15)
-        if not stream:
+        if not stream or isinstance(stream, Writer):
             raise DosError(Status.NO_CHANNEL)
         if not isinstance(stream, Records):
             raise DosError(Status.FILE_TYPE_MISMATCH)
         stream.seek(low | high << 8, position)
 
     def _scratch(self, text: bytes) -> bytes:
-        patterns, _ = syntax.name_lists(text, self._model)
+        patterns, kind = syntax.selection(text, self._model)
         count = 0
         for pattern in patterns:
             for entry in self._volume.find(pattern):
-                if not entry.locked and not self._files.is_open(entry):
+                if kind in (None, entry.kind) and not (entry.locked or self._files.is_open(entry)):
                     self._volume.delete(entry)
                     count += 1
         return status_line(Status.FILES_SCRATCHED, Status.FILES_SCRATCHED.text, count)
@@ -81,7 +86,9 @@ class Commands:
         if first.kind in (Kind.DEL, Kind.CBM):
             raise DosError(Status.FILE_TYPE_MISMATCH)
         data = b"".join(map(self._volume.read, sources))
-        if others and self._volume.find(new[0])[:1] == [first]:
+        # The DOS sees that a file is to grow only if its drive is named both times.
+        named_again = b":" in text.partition(b"=")[2][:2]
+        if others and named_again and self._volume.find(new[0])[:1] == [first]:
             if first.kind in (Kind.PRG, Kind.REL) and not first.typeless:
                 raise DosError(Status.FILE_TYPE_MISMATCH)
             self._volume.store(first, data)
@@ -101,8 +108,16 @@ class Commands:
         self._volume.validate()
 
     def _initialise(self, text: bytes) -> None:
-        syntax.check_drive(text, self._model)
+        syntax.check_bare_drive(text, self._model)
         self._files.drop_all()
+
+    def _select_partition(self, text: bytes) -> None:
+        """Only the root can be selected, and it is."""
+        if not self._model.partitions:
+            raise DosError(Status.UNKNOWN_COMMAND)
+        if b":" in text:
+            raise Unsupported("the partitions of a 1581 are not supported")
+        raise DosError(Status.SELECTED_PARTITION, *_ROOT_TRACKS)
 
     def _user(self, text: bytes) -> None:
         """U1 to U9 and UA to UJ are entries of a jump table. U0 sets modes of the bus."""
@@ -135,6 +150,10 @@ class Commands:
         if self._volume.find(name):
             raise DosError(Status.FILE_EXISTS)
         return name
+
+
+def _run_utility(text: bytes) -> None:
+    raise DosError(Status.UTILITY_NOT_FOUND)
 
 
 def _first(entries: list[Entry]) -> Entry:

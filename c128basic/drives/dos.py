@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from c128basic.costs import disk as costs
 from c128basic.drives import syntax
 from c128basic.drives.bus import END_OF_FILE, NOTHING_TO_READ
 from c128basic.drives.commands import Commands
 from c128basic.drives.open_files import OpenFiles
 from c128basic.drives.status import DosError, Status, status_line
-from c128basic.drives.streams import Reader
+from c128basic.drives.streams import Reader, Writer
 from c128basic.drives.volume import Volume
 from c128basic.errors import InputError
 
 _COMMAND_CHANNEL = 15
 _FIRST_DATA_CHANNEL = 2
+_CHANGING_COMMANDS = (b"C", b"N", b"R", b"S", b"V")
 _LONGEST_KEPT = 256  # of a command; more than any drive accepts
 
 
@@ -24,6 +26,7 @@ class Drive:
         self._files = OpenFiles(volume)
         self._commands = Commands(volume, self._files)
         self._command = b""
+        self._delay = 0
         self.failed = False
         self._report(Status.DOS_VERSION)
 
@@ -35,6 +38,8 @@ class Drive:
             self._files.open(channel, syntax.trimmed(name, self._model))
 
     def close(self, channel: int) -> None:
+        if isinstance(self._files.get(channel), Writer):
+            self._delay += costs.UPDATE_DISK
         with self._faults_reported():
             if channel == _COMMAND_CHANNEL:
                 self._files.close_all()
@@ -80,6 +85,10 @@ class Drive:
         self._report(Status.OK)
         return data, True
 
+    def take_delay(self) -> int:
+        delay, self._delay = self._delay, 0
+        return delay
+
     def shut_down(self) -> None:
         try:
             self._files.shut_down()
@@ -87,6 +96,8 @@ class Drive:
             raise InputError(f"a file that was left open could not be saved: {error}") from None
 
     def _execute(self, command: bytes) -> None:
+        if command.startswith(_CHANGING_COMMANDS):
+            self._delay += costs.UPDATE_DISK
         with self._job():
             if reply := self._commands.execute(command):
                 self._line = Reader(reply)
@@ -107,4 +118,4 @@ class Drive:
     def _report(self, status: Status, track: int = 0, sector: int = 0) -> None:
         text = self._model.version if status == Status.DOS_VERSION else status.text
         self._line = Reader(status_line(status, text, track, sector))
-        self.failed = status not in (Status.OK, Status.DOS_VERSION)
+        self.failed = Status.NO_HEADER <= status != Status.DOS_VERSION

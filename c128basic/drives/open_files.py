@@ -47,11 +47,11 @@ class OpenFiles:
         """What the channel had open before is dropped, unclosed."""
         self.catch_up()
         self._streams.pop(channel, None)
+        if len(self._streams) >= self._model.channels - (not text.startswith(b"#")):
+            raise DosError(Status.NO_CHANNEL)
         if text.startswith(b"#"):
-            self._claim(Buffer.buffers)
             stream: Stream = Buffer()
         elif text.startswith(b"$"):
-            self._claim(Reader.buffers)
             raw = channel != _LOAD_CHANNEL
             stream = Reader(self._volume.raw_directory() if raw else self._directory(text))
         else:
@@ -64,8 +64,10 @@ class OpenFiles:
             return self._directory(text)
         request = self._request(_LOAD_CHANNEL, text)
         entries = self._volume.find_to_read(request.name)
-        if self._model.burst or text.startswith(b"*"):
-            entries = [entry for entry in entries if entry.typeless or entry.kind == request.kind]
+        if text.startswith(b"*"):
+            entries = [entry for entry in entries if entry.kind == Kind.PRG]
+        elif self._model.burst:
+            entries = [entry for entry in entries[:1] if entry.typeless or entry.kind == Kind.PRG]
         entry = self._readable(entries, request)
         self._last_program = entry.name
         return self._volume.read_program(entry)
@@ -132,16 +134,14 @@ class OpenFiles:
         if request.mode == Mode.APPEND:
             if entry.kind == Kind.REL:
                 raise DosError(Status.FILE_TYPE_MISMATCH)
-            self._claim(Writer.buffers)
             self._volume.check_writable(entry)
             return Writer(self._volume, entry, self._volume.read(entry))
         if entry.kind != Kind.REL:
-            self._claim(Reader.buffers)
             return Reader(self._volume.read(entry), entry)
         length = self._volume.record_length(entry)
         if not 0 < length <= BLOCK_DATA or request.record_length not in (0, length):
             raise DosError(Status.RECORD_NOT_PRESENT)
-        self._claim(Records.buffers)
+        self._check_room_for_records()
         for other in self._streams.values():
             if isinstance(other, Records) and other.entry.name == entry.name:
                 return Records(self._volume, entry, length, other.data)
@@ -159,14 +159,15 @@ class OpenFiles:
         return entry
 
     def _create(self, request: FileRequest) -> Stream:
-        name = new_name(request.name)
-        old = next(iter(self._volume.find(name)), None)
+        old = next(iter(self._volume.find(request.name)), None)
+        name = old.name if old and request.replace else new_name(request.name)
         if old and self.is_open(old, Writer):
             raise DosError(Status.WRITE_FILE_OPEN)
         if old and old.closed:
             return self._replace(old, request)
         kind = request.kind or Kind.SEQ
-        self._claim(Records.buffers if kind == Kind.REL else Writer.buffers)
+        if kind == Kind.REL:
+            self._check_room_for_records()
         if old:
             self._volume.delete(old)
         if kind != Kind.REL:
@@ -183,12 +184,12 @@ class OpenFiles:
         _check_kind(old, request.kind)
         if old.kind == Kind.REL:
             raise DosError(Status.FILE_TYPE_MISMATCH)
-        self._claim(Writer.buffers)
         self._volume.check_writable(old)
         return Writer(self._volume, old._replace(kind=request.kind or old.kind), replaces=True)
 
-    def _claim(self, buffers: int) -> None:
-        if sum(stream.buffers for stream in self._streams.values()) + buffers > self._model.buffers:
+    def _check_room_for_records(self) -> None:
+        count = sum(isinstance(stream, Records) for stream in self._streams.values())
+        if count >= self._model.relative_files:
             raise DosError(Status.NO_CHANNEL)
 
     def _directory(self, text: bytes) -> bytes:

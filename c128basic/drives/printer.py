@@ -52,6 +52,9 @@ class Printer:
     def load(self, name: bytes) -> tuple[bytes, bool]:
         return b"", True
 
+    def take_delay(self) -> int:
+        return 0
+
     def shut_down(self) -> None:
         self._paper.close()
 

@@ -6,13 +6,12 @@ from enum import IntEnum
 class Status(IntEnum):
     OK = 0
     FILES_SCRATCHED = 1
-    PARTITION_SELECTED = 2
+    SELECTED_PARTITION = 2
     NO_HEADER = 20
     NO_SYNC = 21
     NO_DATA = 22
     BAD_DATA = 23
     BAD_BYTE = 24
-    WRITE_ERROR = 25
     WRITE_PROTECT_ON = 26
     BAD_HEADER = 27
     DISK_ID_MISMATCH = 29
@@ -21,11 +20,11 @@ class Status(IntEnum):
     TOO_LONG = 32
     WILDCARD_IN_NAME = 33
     NO_NAME = 34
+    UTILITY_NOT_FOUND = 39
     RECORD_NOT_PRESENT = 50
     OVERFLOW_IN_RECORD = 51
     FILE_TOO_LARGE = 52
     WRITE_FILE_OPEN = 60
-    FILE_NOT_OPEN = 61
     FILE_NOT_FOUND = 62
     FILE_EXISTS = 63
     FILE_TYPE_MISMATCH = 64
@@ -42,13 +41,14 @@ class Status(IntEnum):
             return "READ ERROR"
         if Status.MALFORMED <= self <= Status.NO_NAME:
             return "SYNTAX ERROR"
-        if self == Status.PARTITION_SELECTED:
-            return " SELECTED PARTITION"
+        if self == Status.UTILITY_NOT_FOUND:
+            return Status.FILE_NOT_FOUND.text
         words = self.name.replace("_", " ")
         # The DOS packs its commonest words into tokens, which unpack with a space in front.
-        return " " + words if words.startswith(("OK", "FILE", "WRITE", "RECORD", "DISK")) else words
+        return " " + words if words.startswith(_SPACED) else words
 
 
+_SPACED = ("OK", "SELECTED", "FILE", "WRITE", "RECORD", "DISK")
 _READ_ERRORS = (20, 21, 22, 23, 24, 27)
 
 

@@ -11,7 +11,6 @@ _MOST_BLOCKS_OF_SMALL_INDEX = 6 * BLOCKS_PER_SIDE_SECTOR
 
 class Stream:
     entry: Entry | None = None
-    buffers = 1  # of the drive's
 
     def read(self) -> tuple[int, int]:
         """A byte and ST."""
@@ -49,7 +48,6 @@ class Writer(Stream):
     """A sequential file. The disk sees nothing of it until it is closed."""
 
     entry: Entry
-    buffers = 2
 
     def __init__(
         self, volume: Volume, entry: Entry, start: bytes = b"", *, replaces: bool = False
@@ -75,7 +73,6 @@ class Records(Stream):
     """A relative file. Channels that have the same one open share `data`."""
 
     entry: Entry
-    buffers = 3
 
     def __init__(self, volume: Volume, entry: Entry, length: int, data: bytearray) -> None:
         self.entry = entry
@@ -107,7 +104,8 @@ class Records(Stream):
         record = self.data[self._start : self._start + self._length]
         byte = record[self._position]
         self._position += 1
-        if any(record[self._position :]):
+        # The record ends at its last byte that is not zero, unless that has been skipped.
+        if self._position not in (len(record.rstrip(b"\0")) or 1, self._length):
             return byte, 0
         self._next_record()
         return byte, END_OF_FILE

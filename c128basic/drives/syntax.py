@@ -45,6 +45,12 @@ def check_drive(prefix: bytes, model: Model) -> None:
         raise DosError(model.second_drive)
 
 
+def check_bare_drive(text: bytes, model: Model) -> None:
+    """For I1, V1 and $1. A 1581 sees a drive's number only before a colon."""
+    if model.second_drive == Status.DRIVE_NOT_READY:
+        check_drive(text, model)
+
+
 def file_request(text: bytes, model: Model) -> FileRequest:
     """@0:NAME,S,W. Type and mode come in either order, and their first letters suffice."""
     prefix, colon, rest = text.partition(b":")
@@ -68,11 +74,16 @@ def file_request(text: bytes, model: Model) -> FileRequest:
 
 
 def directory_request(text: bytes, model: Model) -> tuple[list[bytes], Kind | None]:
-    """$0:A*,B*=P gives the patterns and the type to show."""
-    if text[1:] in (b"", b"0", b"1"):
-        check_drive(text, model)
+    if text in (b"$", b"$0"):
         return [b"*"], None
-    patterns, kinds = name_lists(text if b":" in text else b":" + text[1:], model)
+    if text == b"$1":
+        check_bare_drive(text, model)
+    return selection(text if b":" in text else b":" + text[1:], model)
+
+
+def selection(text: bytes, model: Model) -> tuple[list[bytes], Kind | None]:
+    """S0:A*,B*=P gives the patterns, and the type that a file must have."""
+    patterns, kinds = name_lists(text, model)
     letter = kinds[0][:1] if kinds else b""
     return patterns, {**_KINDS, b"L": None, b"R": Kind.REL, b"C": Kind.CBM}.get(letter)
 

@@ -115,8 +115,10 @@ class Channels:
         if device == TAPE:
             yield from self._ask_for_tape(_PRESS_RECORD if secondary & 15 else _PRESS_PLAY)
         elif device >= FIRST_SERIAL and name and secondary < 0x80:
-            self._address(device).open(secondary & 15, name)
-            yield from self._wait(costs.OPEN_FILE + len(name) * costs.SEND_BYTE)
+            peripheral = self._address(device)
+            peripheral.open(secondary & 15, name)
+            sending = costs.OPEN_FILE + len(name) * costs.SEND_BYTE
+            yield from self._wait(sending + peripheral.take_delay())
 
     def close(self, number: int, *, keep_drive_files: bool = False) -> None:
         """CLOSE. A drive closes all its files with its command channel, unless told otherwise."""
@@ -134,6 +136,7 @@ class Channels:
         self._clock.spend(costs.ADDRESS_DEVICE)
         if peripheral := self.bus.device(file.device):
             peripheral.close(channel)
+            self._clock.spend(peripheral.take_delay())
         else:
             self._ram[STATUS] |= NO_DEVICE
 
@@ -227,8 +230,10 @@ class Channels:
         if messages:
             self.write(b"\rSEARCHING FOR " + name)
         self.reset()
+        if self._ram[FILE_COUNT] >= MAX_FILES and not name.startswith(b"$"):
+            raise BasicError(Error.DEVICE_NOT_PRESENT)  # no room for the burst command's file
         data, whole = self._address(device).load(name)
-        yield from self._wait(costs.OPEN_FILE)
+        yield from self._wait(costs.START_TRANSFER)
         if whole and len(data) < 2:
             raise BasicError(Error.FILE_NOT_FOUND)
         if messages:
@@ -276,10 +281,11 @@ class Channels:
             self.write(b"\rSAVING " + name)
         body = bytes(self._memory.read(place, bank) for place in range(start, end))
         # The file is written last, so RUN/STOP leaves no half of a program behind.
-        yield from self._wait(costs.OPEN_FILE + len(body) * costs.SAVE_BYTE, stoppable=True)
+        yield from self._wait(costs.START_TRANSFER + len(body) * costs.SEND_BYTE, stoppable=True)
         peripheral.open(SAVE_CHANNEL, name)
         self._ram[STATUS] = peripheral.write(SAVE_CHANNEL, start.to_bytes(2, "little") + body)
         peripheral.close(SAVE_CHANNEL)
+        self._clock.spend(peripheral.take_delay())
         return not peripheral.failed
 
     def _check_storage(self, device: int, name: bytes, prompt: bytes) -> Waiting[None]:
@@ -320,6 +326,7 @@ class Channels:
         if self._listener:
             (peripheral, channel), self._listener = self._listener, None
             peripheral.unlisten(channel)
+            self._clock.spend(peripheral.take_delay())
 
     def _select(self, number: int) -> OpenFile:
         self._ram[STATUS] = 0

@@ -160,6 +160,12 @@ def test_a_large_collection_still_has_room(tmp_path):
     assert Dos(tmp_path).write(b"SCORES,S,W", bytes(300_000)) == 0
 
 
+def test_the_raw_directory_is_laid_out_as_on_a_1581(tmp_path):
+    (tmp_path / "f.seq").write_bytes(bytes(300))
+    slot = Dos(tmp_path).read(b"$")[254:284]
+    assert (slot[0], slot[3:19].rstrip(b"\xa0"), slot[28]) == (0x81, b"F", 2)
+
+
 def test_a_folder_has_no_blocks(tmp_path):
     dos = Dos(tmp_path)
     dos.drive.open(5, b"#")

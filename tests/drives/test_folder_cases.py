@@ -9,13 +9,13 @@ from tests.conformance import casefile
 from tests.conformance.observe import differences, play
 
 RECORDINGS = Path(__file__).parents[1] / "conformance" / "cases"
-BLOCK_COMMANDS = ('"U1', '"U2', '"B-', '"UA')
+BLOCK_ACCESS = ('"U1', '"U2', '"B-', '"UA', "raw-directory")
 MARKS_OF_OTHER_DRIVES = ("BLOCKS FREE", "CBM DOS", "DRIVE NOT READY", "-on-a-15")
 
 
 def suits_a_folder(case):
     text = casefile.format_case(case)
-    if "disk" not in case.options or any(command in text for command in BLOCK_COMMANDS):
+    if "disk" not in case.options or any(mark in text for mark in BLOCK_ACCESS):
         return False
     return case.options["disk"] == "d81" or not any(mark in text for mark in MARKS_OF_OTHER_DRIVES)
 
