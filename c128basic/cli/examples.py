@@ -55,7 +55,7 @@ def _list() -> None:
 def _summary(example: Example) -> str:
     """The listing's first remark."""
     remark = re.search(r"\bREM(.*)", example.original.read_text(encoding="utf-8"), re.IGNORECASE)
-    return remark[1].strip(" *-=").capitalize() if remark else ""
+    return remark[1].strip(" *-=").upper() if remark else ""
 
 
 def _copy(example: Example, output: str) -> None:
