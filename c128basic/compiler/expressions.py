@@ -9,6 +9,7 @@ from c128basic.compiler.primitives import CONVERSIONS, DEFAULTS, PRIMITIVES
 from c128basic.compiler.syntax import Expression, Mark
 from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error
+from c128basic.listing.keywords import KEYWORDS
 from c128basic.numbers.arithmetic import rounded
 from c128basic.numbers.functions import PI
 from c128basic.numbers.text import parse_number
@@ -260,11 +261,7 @@ class ExpressionCompiler:
     def _function(self, node: syntax.Function, depth: int, held: int) -> None:
         keyword, arguments = node.keyword, node.arguments
         if keyword not in PRIMITIVES and keyword != "RND":
-            items: list[Expression | Mark] = []
-            for argument in arguments:
-                items += [Mark(argument.offset, ","), argument]
-            self.emit(Op.FUNCTION, self.call(keyword, items[1:], depth + _ARGUMENT, held))
-            self.require(node.closed)
+            self._family_function(node, depth + _ARGUMENT, held)
             return
         kinds = "n" if keyword == "RND" else PRIMITIVES[keyword].takes
         for index, (argument, kind) in enumerate(zip(arguments, kinds, strict=False)):
@@ -285,6 +282,16 @@ class ExpressionCompiler:
         else:
             self.emit(Op.APPLY, keyword)
 
+    def _family_function(self, node: syntax.Function, depth: int, held: int) -> None:
+        takes_one = len(KEYWORDS[node.keyword].token) == 1
+        if not node.closed or (takes_one and len(node.arguments) > 1):
+            self.expression(node.arguments[0], depth, held)
+            self.fault()
+        items: list[Expression | Mark] = []
+        for argument in node.arguments:
+            items += [Mark(argument.offset, ","), argument]
+        self.emit(Op.FUNCTION, self.call(node.keyword, items[1:], depth, held))
+
     def _user_function(self, call: syntax.Variable, depth: int, held: int) -> None:
         self.function_name(call)
         self.expression(call.subscripts[0], depth + _FN_ARGUMENT, held)
@@ -297,5 +304,7 @@ class ExpressionCompiler:
         """Check the name after FN, and that a bracket follows."""
         self.require(not head.name.endswith("%"))
         self.require(not head.name.endswith("$"), Error.TYPE_MISMATCH)
-        self.require(head.subscripts)
         self.names.append("fn " + head.name)
+        if not head.subscripts:
+            self.emit(Op.LOCATE, ("fn " + head.name, 0))
+            self.fault()

@@ -64,6 +64,7 @@ class ConsoleStatements(Family):
         return self.parts.editor.column
 
     def _print_value(self, value: float | bytes) -> None:
+        self.parts.vm.variables.latest = value != b""  # the length of the text, in the ROM
         if isinstance(value, bytes):
             self._write(value.replace(b"\r", b"\r\n") if self._io.file & 0x80 else value)
         elif self.parts.vm.held_strings >= TEMPORARIES:

@@ -11,7 +11,8 @@ from c128basic.listing.keywords import KEYWORDS
 
 EXAMPLES = int(os.environ.get("C128BASIC_EXAMPLES", 150))
 
-numbers = st.sampled_from(["0", "1", "2", "3", "5", "8", "15", "40", "100", "255", "256", "-1", ".5", "1E38", "32767", "65535", "4864", "53280"])
+NUMBERS = "0 1 2 3 5 8 15 40 100 255 256 -1 .5 1E38 32767 65535 4864 53280"
+numbers = st.sampled_from(NUMBERS.split())
 atoms = st.one_of(
     numbers,
     st.integers(0, 1024).map(str),
