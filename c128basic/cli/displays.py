@@ -29,14 +29,14 @@ def open_interactive(session: Session, options: argparse.Namespace) -> "Window |
     wanted, warn = wanted_display(options), session.host.warn
     if wanted == "window":
         try:
-            return _open_window(session, options.watch)
+            return _open_window(session)
         except NoWindow as lack:
             instead = "the terminal" if console.is_terminal() else "--display text"
             warn(f"no window: {lack}; using {instead}")
     if wanted != "text" and console.is_terminal():
         from c128basic.frontends.terminal import Terminal
 
-        return Terminal(session, options.watch)
+        return Terminal(session)
     if wanted == "terminal":
         warn(f"{_NO_TERMINAL}; using --display text")
     return None
@@ -54,7 +54,7 @@ def open_speakers(session: Session, options: argparse.Namespace) -> None:
         session.speakers.mute = options.mute
 
 
-def _open_window(session: Session, watch: bool) -> "Window":
+def _open_window(session: Session) -> "Window":
     if sys.platform in ("win32", "darwin"):
         if "SSH_CONNECTION" in os.environ and console.is_terminal():
             raise NoWindow("the desktop is at the other end of ssh")
@@ -67,7 +67,7 @@ def _open_window(session: Session, watch: bool) -> "Window":
         pyglet.options.debug_gl = False
         from c128basic.frontends.window import Window
 
-        return Window(session, watch)
+        return Window(session)
     except Exception as error:  # pyglet's have no common base, and differ from system to system
         if type(error).__name__ == "NoSuchDisplayException":
             raise NoWindow(f"no X server answers at DISPLAY={os.environ['DISPLAY']}") from None

@@ -3,6 +3,7 @@
 import argparse
 import os
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from c128basic.errors import BasicError, InputError
 from c128basic.files import atomic_write
 from c128basic.frontends.screens import starting_columns
 from c128basic.frontends.session import Start
+from c128basic.frontends.watch import Watcher
 from c128basic.library import data_folder, examples, find_example
 from c128basic.listing.program import split_lines
 from c128basic.listing.reader import Listing, parse_listing
@@ -28,12 +30,15 @@ def find_program(file: str, case: str | None) -> tuple[Listing, Path, Path]:
     if is_bare_name and not os.path.lexists(file):
         raise InputError(f"{file}: no such file{_suggestion(file)}")
     data, name, drive = read_program(file)
-    return parse_listing(data, name, case), split_spec(file)[0], drive
+    source = split_spec(file)[0]
+    # A listing from a pipe has no folder of its own, and /dev is none to give it.
+    return parse_listing(data, name, case), source, drive if _is_in_folder(source) else Path()
 
 
 def switch_on(options: argparse.Namespace, file: str) -> Start:
     """With no file, the machine is at READY and has the current folder as unit 8."""
     listing, source, drive = find_program(file, options.case) if file else (None, None, Path())
+    watcher = _watch(file, source) if options.watch and source else None
     machine = Machine(
         columns=options.columns or (starting_columns(listing.lines) if listing else 80),
         video="pal" if options.pal else "ntsc",
@@ -53,7 +58,7 @@ def switch_on(options: argparse.Namespace, file: str) -> Start:
             raise InputError(f"{listing.name}: its {size} bytes do not fit in a C128") from None
         machine.start()
     machine.type(options.keys)
-    return Start(machine, file, os.path.basename(file), source, listing)
+    return Start(machine, file, os.path.basename(file), source, listing, watcher)
 
 
 def keep_copy(start: Start) -> Path | None:
@@ -66,12 +71,37 @@ def keep_copy(start: Start) -> Path | None:
     from c128basic.listing.writer import to_text
 
     folder = data_folder() / "unsaved"
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        import tempfile
+
+        folder = Path(tempfile.mkdtemp(prefix="c128basic-"))
     paths = (folder / f"{time.strftime('%Y-%m-%d')}-{number}.bas" for number in count(1))
     path = next(path for path in paths if not path.exists())
     with atomic_write(path) as file:
         file.write(to_text(parts.program.body()).encode())
     return path
+
+
+def _is_in_folder(source: Path) -> bool:
+    return source.is_file() and not source.absolute().is_relative_to("/dev")
+
+
+def _watch(file: str, source: Path) -> Watcher:
+    """A program may write to its own disk image, and that is no new version of it."""
+    from c128basic.drives.mounting import is_image
+
+    if not is_image(source):
+        return Watcher(source)
+    before = read_program(file)
+
+    def program_differs() -> bool:
+        with suppress(InputError, OSError):
+            return read_program(file) != before
+        return True
+
+    return Watcher(source, program_differs)
 
 
 def _suggestion(name: str) -> str:

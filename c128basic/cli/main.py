@@ -1,11 +1,14 @@
 """The `c128basic` command: picks a subcommand, and turns failures into exit codes."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from c128basic import __version__
 from c128basic.cli.messages import describe, warn
@@ -13,6 +16,8 @@ from c128basic.errors import InputError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_HELP_WIDTH = 80
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 # Each is a module of this package with `configure(parser)` and `run(options) -> int`.
 COMMANDS = {
@@ -46,13 +51,16 @@ examples:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    _use_utf8()
+    if arguments is None:
+        # The process is ours. Looking for garbage while it starts and ends only costs time.
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+    _prepare_streams()
     try:
         try:
             return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         finally:
-            if sys.stdout is not None:
-                sys.stdout.flush()
+            sys.stdout.flush()
     except BrokenPipeError:
         # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -79,7 +87,8 @@ def _dispatch(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog=f"c128basic {name}",
         description=f"{summary[0].upper()}{summary[1:]}.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Given no width, argparse imports shutil and every compression module to find one.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=_HELP_WIDTH),
         allow_abbrev=False,  # an abbreviation would break when an option is added
     )
     command.configure(parser)
@@ -87,8 +96,11 @@ def _dispatch(arguments: list[str]) -> int:
     return status
 
 
-def _use_utf8() -> None:
-    """PETSCII's graphics need it, whatever the locale or the Windows code page says."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+def _prepare_streams() -> None:
+    """PETSCII's graphics need UTF-8, whatever the locale or the Windows code page says."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the shell, or under pythonw
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -15,8 +15,7 @@ def warn(text: str) -> None:
 
 def report(text: str) -> None:
     """Say something that names its own origin, such as `file:line:column: ...`."""
-    if sys.stderr is not None:  # pythonw has none
-        print(printable(text), file=sys.stderr, flush=True)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def describe(error: Exception) -> str:

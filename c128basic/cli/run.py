@@ -3,6 +3,7 @@
 import argparse
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -14,11 +15,11 @@ from c128basic.cli.launch import find_program, keep_copy, switch_on
 from c128basic.cli.messages import describe, printable, report, warn
 from c128basic.cli.reports import describe_profile, describe_stop
 from c128basic.cli.run_options import configure
-from c128basic.errors import InputError
+from c128basic.errors import Error, InputError
 from c128basic.files import atomic_write
 from c128basic.frontends import console
 from c128basic.frontends.loop import Loop
-from c128basic.frontends.session import DONE, FAILED, FULL_SPEED, Host, Session
+from c128basic.frontends.session import DONE, FAILED, FULL_SPEED, Host, Session, Start
 from c128basic.frontends.text import Input, Text
 from c128basic.frontends.watch import Watcher
 from c128basic.vm.prompt import Stopped
@@ -42,32 +43,29 @@ def run(options: argparse.Namespace) -> int:
 
         print(printable(disassemble(find_program(options.file, options.case)[0].lines)).rstrip())
         return DONE
-    watcher = Watcher(find_program(options.file, options.case)[1]) if options.watch else None
     # A run that is given its keys is not to stall on the keyboard of whoever started it.
-    stdin = Input(usable=not (options.keys and os.isatty(console.STDIN)))
+    stdin = Input(usable=bool(sys.stdin) and not (options.keys and os.isatty(console.STDIN)))
+    start = switch_on(options, options.file or "")
     while True:
-        exit_code, was_text = _run_once(options, stdin, watcher)
-        if not (watcher and was_text):
+        exit_code, was_text = _run_once(start, options, stdin)
+        # The window and the terminal stay open, so they follow the file themselves.
+        if not (start.watcher and was_text):
             return exit_code
-        _await_readable_version(options, watcher)
+        start = _next_version(options, start.watcher)
 
 
-def _run_once(
-    options: argparse.Namespace, stdin: Input, watcher: Watcher | None
-) -> tuple[int, bool]:
+def _run_once(start: Start, options: argparse.Namespace, stdin: Input) -> tuple[int, bool]:
     """The exit code, and whether it was in text mode."""
     host = Host(partial(switch_on, options), keep_copy, warn, describe)
-    session = Session(switch_on(options, options.file or ""), host, options.seconds)
-    with ExitStack() as results:
-        results.callback(lambda: session.machine.close())
-        results.enter_context(_result_files(session, options))
+    session = Session(start, host, options.seconds)
+    with ExitStack() as ending:
+        ending.callback(lambda: session.machine.close())
+        ending.enter_context(_result_files(session, options))
+        if options.profile:  # also after Ctrl+C, which is how an endless program ends
+            ending.callback(lambda: report(describe_profile(session.start)))
         if display := open_interactive(session, options):
-            exit_code = _interact(session, display, options)
-        else:
-            exit_code = _run_as_text(session, Text(session, stdin, watcher), options)
-    if options.profile:
-        report(describe_profile(session.start))
-    return exit_code, display is None
+            return _interact(session, display, options), False
+        return _run_as_text(session, Text(session, stdin), options), True
 
 
 @contextmanager
@@ -96,8 +94,11 @@ def _run_as_text(session: Session, text: Text, options: argparse.Namespace) -> i
 
     def report_stop(stop: Stopped) -> None:
         text.close()
-        report(describe_stop(session.start, stop))
-        failures.append(stop)
+        if stop.number == Error.BREAK:
+            warn(stop.message)
+        else:
+            report(describe_stop(session.start, stop))
+            failures.append(stop)
 
     session.speed = options.speed or FULL_SPEED
     session.on_trouble, session.on_stop = text.warn, report_stop
@@ -114,7 +115,7 @@ def _interact(session: Session, display: "Window | Terminal", options: argparse.
 
     def report_stop(stop: Stopped) -> None:
         """The screen has BASIC's message; this one names the place in the file."""
-        if session.start.file and stop.line is not None:
+        if session.start.file and stop.line is not None and stop.number != Error.BREAK:
             display.defer(partial(report, describe_stop(session.start, stop)))
             failures[:] = [stop]
 
@@ -153,15 +154,13 @@ def _ending_on_signals(session: Session) -> Iterator[None]:
         yield
 
 
-def _await_readable_version(options: argparse.Namespace, watcher: Watcher) -> None:
+def _next_version(options: argparse.Namespace, watcher: Watcher) -> Start:
     while True:
         watcher.wait()
         try:
-            find_program(options.file, options.case)
+            return switch_on(options, options.file)
         except (InputError, OSError) as error:
             warn(describe(error))
-        else:
-            return
 
 
 def _is_same_file(first: Path, second: Path) -> bool:

@@ -34,11 +34,15 @@ if sys.platform == "win32":
     def _readable(timeout: float | None) -> bool:
         # select() takes only sockets here.
         end = None if timeout is None else time.monotonic() + timeout
-        while not (msvcrt.kbhit() if os.isatty(STDIN) else _pipe_ready()):
+        while not (msvcrt.kbhit() if _is_console() else _pipe_ready()):
             if end is not None and time.monotonic() >= end:
                 return False
             time.sleep(0.002)
         return True
+
+    def _is_console() -> bool:
+        """isatty() says yes for NUL too."""
+        return "Console" in type(getattr(sys.stdin.buffer, "raw", None)).__name__
 
     def _pipe_ready() -> bool:
         try:

@@ -14,31 +14,31 @@ from c128basic.frontends.controls import Controls
 from c128basic.frontends.keys import Key
 from c128basic.frontends.screenshot import screenshot
 from c128basic.frontends.session import FULL_SPEED, INTERRUPTED, Session
-from c128basic.frontends.watch import Watcher
 from c128basic.listing.escapes import parse_keys
 from c128basic.listing.reader import parse_listing
 
 _NOTICE_SECONDS = 3.0
-_SECONDS_PER_CHARACTER = 0.04  # a long notice stays longer
+_TOGETHER_SECONDS = 1.0
+_SECONDS_PER_CHARACTER = 0.03  # a long notice stays longer
 _FRESH_LINE, _ERASE_LINE = b"\x8d", b"\x1bQ"
 
 
 class Interactive:
     """A display with a person in front of it."""
 
-    def __init__(self, session: Session, watch: bool) -> None:
+    def __init__(self, session: Session) -> None:
         self.session = session
         self.controls = Controls(session)
         self.key_map_shown = False
         self._other_screen = False
         self._usual_speed = 1.0
-        self._watcher = Watcher(session.start.source) if watch and session.start.source else None
         self._notice = ""
-        self._notice_end = 0.0
+        self._notice_start = 0.0
 
     @property
     def notice(self) -> str:
-        if self._notice and time.monotonic() > self._notice_end:
+        lasts = _NOTICE_SECONDS + len(self._notice) * _SECONDS_PER_CHARACTER
+        if time.monotonic() > self._notice_start + lasts:
             self._notice = ""
         return self._notice or ("Paused. Any key goes on." if self.session.paused else "")
 
@@ -54,11 +54,13 @@ class Interactive:
     def tell(self, text: str) -> None:
         """Show a line for a while."""
         self._notice = text
-        self._notice_end = time.monotonic() + _NOTICE_SECONDS + len(text) * _SECONDS_PER_CHARACTER
+        self._notice_start = time.monotonic()
 
     def warn(self, text: str) -> None:
         """Show a line that must also outlast the display."""
-        self.tell(text)
+        # Several things may be missing at the start, and each is to be read.
+        together = time.monotonic() - self._notice_start < _TOGETHER_SECONDS and self.notice
+        self.tell(f"{self._notice}\n{text}" if together else text)
         self.defer(partial(self.session.host.warn, text))
 
     def defer(self, writing: Callable[[], None]) -> None:
@@ -138,24 +140,19 @@ class Interactive:
             if copy := session.host.keep_copy(session.start):
                 self.warn(f"The unsaved program is in {copy}")
             session.replace(start)
-            if self._watcher and start.source:
-                self._watcher = Watcher(start.source)
 
     def follow_watched_file(self) -> None:
-        if self._watcher and self._watcher.changed():
+        if (watcher := self.session.start.watcher) and watcher.changed():
             self._notice = ""
             self.open(self.session.start.file)
 
     def _merge_listing(self, text: str) -> bool:
-        rows = [row.strip() for row in text.splitlines() if row.strip()]
-        if len(rows) < 2 and not text.endswith(("\n", "\r")):
+        starts = [row.lstrip()[0] for row in text.splitlines() if row.strip()]
+        has_commands = any(char.isalpha() or char in "?{" for char in starts)
+        is_fragment = len(starts) < 2 and not text.endswith(("\n", "\r"))
+        if has_commands or is_fragment or not any(map(str.isdigit, starts)):
             return False
-        try:
-            pasted = parse_listing(text.encode(errors="replace"), "clipboard").lines
-        except InputError:
-            if all(row[0].isdigit() for row in rows):
-                raise
-            return False
+        pasted = parse_listing(text.encode(errors="replace"), "clipboard").lines
         if not pasted:
             return False
         parts = self.session.machine.parts

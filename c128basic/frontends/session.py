@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from c128basic.errors import Error
+from c128basic.frontends.watch import Watcher
 from c128basic.listing.reader import Listing
 from c128basic.machine import Machine
 from c128basic.vm.prompt import Stopped
@@ -32,6 +32,7 @@ class Start(NamedTuple):
     name: str = ""
     source: Path | None = None  # the host's file that holds the program
     listing: Listing | None = None
+    watcher: Watcher | None = None
 
 
 class Host(NamedTuple):
@@ -59,7 +60,7 @@ class Session:
         self.recorder: Recorder | None = None
         self.recording_is_full = False
         self.on_trouble: Callable[[str], None] = host.warn
-        self.on_stop: Callable[[Stopped], None] | None = None  # for an error, not for BREAK
+        self.on_stop: Callable[[Stopped], None] | None = None
         self._last_stop: Stopped | None = None
         self._first_cycle = -start.machine.cycles
 
@@ -93,10 +94,10 @@ class Session:
         self.machine.wait(self._seconds_within_limit(cycles))
 
     def notice_stop(self) -> None:
-        """Call `on_stop` if BASIC has stopped on an error since the last call."""
+        """Call `on_stop` if BASIC has stopped early since the last call."""
         stop, before = self.machine.error, self._last_stop
         self._last_stop = stop
-        if stop and stop is not before and stop.number != Error.BREAK and self.on_stop:
+        if stop and stop is not before and self.on_stop:
             self.on_stop(stop)
 
     def deliver_sound(self) -> None:

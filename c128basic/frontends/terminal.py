@@ -41,20 +41,23 @@ _HINT = "F12 or Ctrl+] shows the keys. Esc is RUN/STOP. Ctrl+D leaves."
 
 
 class Terminal(Interactive):
-    def __init__(self, session: Session, watch: bool) -> None:
-        super().__init__(session, watch)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._decoder = KeyDecoder()
         self._depth = colour_depth()
         self._size = os.terminal_size((0, 0))
         self._state: object = None
         self._drawn: list[str] = []
         self._top = 0  # the first row that shows, in a terminal that is too short
+        self._was_too_small = False
         self._last_input = self._last_draw = 0.0
         self._deferred: deque[Callable[[], None]] = deque(maxlen=_MOST_DEFERRED)
         self._undo = ExitStack()
         self._undo.enter_context(console.raw_mode())
         self._undo.callback(self._write, _LEAVE)
         self._write(_ENTER)
+        if _terminal_size().lines <= ROWS:  # else it has a row of its own
+            self.tell(_HINT)
 
     def close(self) -> None:
         with suppress(OSError):  # it may have hung up
@@ -96,9 +99,11 @@ class Terminal(Interactive):
         if size != self._size:
             self._size, self._drawn = size, []
             if size.columns < columns or size.lines < ROWS:
-                self.tell(
-                    f"The terminal is too small: it is {size.columns}x{size.lines}, "
-                    f"and the screen needs {columns}x{ROWS}."
+                # Dragging a terminal's corner gives many sizes; stderr hears only of the first.
+                say, self._was_too_small = self.tell if self._was_too_small else self.warn, True
+                say(
+                    f"the terminal is too small: it is {size.columns}x{size.lines}, "
+                    f"and the screen needs {columns}x{ROWS}"
                 )
         frame = parts.clock.frames
         content = (

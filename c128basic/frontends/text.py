@@ -9,7 +9,6 @@ from collections import deque
 from c128basic.frontends import console
 from c128basic.frontends.session import FAILED, FULL_SPEED, Session
 from c128basic.frontends.transcript import Transcript
-from c128basic.frontends.watch import Watcher
 from c128basic.kernal.editor.variables import RETURN
 from c128basic.listing.petscii import from_unicode
 from c128basic.statements.player import is_sounding
@@ -51,10 +50,9 @@ class Input:
 class Text:
     """Ends with the program; with no program, when standard input does."""
 
-    def __init__(self, session: Session, stdin: Input, watcher: Watcher | None = None) -> None:
+    def __init__(self, session: Session, stdin: Input) -> None:
         self._session = session
         self._stdin = stdin
-        self._watcher = watcher
         editor = session.machine.parts.editor
         self._transcript = Transcript(editor, sys.stdout)
         editor.on_write = self._transcript.write
@@ -84,7 +82,8 @@ class Text:
                 session.paused = False
         elif seconds > 0:
             time.sleep(seconds)
-        if session.recording_is_full or (self._watcher and self._watcher.has_news):
+        watcher = session.start.watcher
+        if session.recording_is_full or (watcher and watcher.has_news):
             session.finish()
 
     def pass_idle_time(self, cycles: float) -> None:

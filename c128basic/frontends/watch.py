@@ -1,16 +1,21 @@
 """Notices when a file is saved."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 _POLL_SECONDS = 0.1
 
 
 class Watcher:
-    """Polls, which works on every system and on shared folders too."""
+    """Polls, which works on every system and on shared folders too.
 
-    def __init__(self, path: Path) -> None:
+    With `matters`, a save counts only if that says yes.
+    """
+
+    def __init__(self, path: Path, matters: Callable[[], bool] | None = None) -> None:
         self.path = path
+        self._matters = matters
         self._reported = self._seen = self._stamp()
         self._next_poll = 0.0
         self._has_news = False
@@ -24,6 +29,8 @@ class Watcher:
             # Editors truncate or remove a file before they write it, so wait until it holds still.
             before, self._seen = self._seen, self._stamp()
             self._has_news = self._seen == before and self._seen not in (None, self._reported)
+            if self._has_news and self._matters and not self._matters():
+                self._reported, self._has_news = self._seen, False
         return self._has_news
 
     def changed(self) -> bool:

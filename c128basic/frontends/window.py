@@ -36,8 +36,8 @@ _TITLE_SECONDS = 1.0
 class Window(Interactive):
     """Also the handler of its pyglet window's events."""
 
-    def __init__(self, session: Session, watch: bool) -> None:
-        super().__init__(session, watch)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         desktop = pyglet.display.get_display().get_default_screen()
         self._desktop = Box(0, 0, desktop.width, desktop.height)
         self._window: Any = pyglet.window.Window(

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from c128basic.cli.launch import keep_copy, switch_on
+from c128basic.cli.main import main
 from c128basic.cli.run import configure
 from c128basic.frontends import loop
 from c128basic.frontends.commands import Command
@@ -54,19 +55,21 @@ class Desk(Interactive):
         return self.session.machine.screen_text()
 
 
+def parsed(*arguments):
+    parser = argparse.ArgumentParser()
+    configure(parser)
+    return parser.parse_args(arguments)
+
+
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def call(listing=None):
-        parser = argparse.ArgumentParser()
-        configure(parser)
-        start = partial(switch_on, parser.parse_args(["--seed", "1"]))
+        start = partial(switch_on, parsed("--seed", "1"))
         warnings = []
         file = write(tmp_path, listing).name if listing else ""
-        display = Desk(
-            Session(start(file), Host(start, keep_copy, warnings.append, str), None), False
-        )
+        display = Desk(Session(start(file), Host(start, keep_copy, warnings.append, str), None))
         display.warnings = warnings
         monkeypatch.setattr(loop, "time", SimpleNamespace(monotonic=display.read_clock))
         display.live(0.1)
@@ -157,6 +160,21 @@ def test_a_dropped_file_replaces_the_program_which_is_kept(desk, tmp_path):
     assert "NEW ONE" in display.text
     with open(display.warnings[-1].partition(" is in ")[2]) as copy:
         assert "10 rem mine" in copy.read()
+
+
+def test_watching_an_image_ignores_what_the_program_saves_there(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("c128basic.frontends.watch._POLL_SECONDS", 0)
+    write(tmp_path, '10 DOPEN#1,"SCORES",W:PRINT#1,1:DCLOSE', "game.bas")
+    assert main(["convert", "game.bas", "game.d64"]) == 0
+    machine, *_, watcher = switch_on(parsed("--watch"), "game.d64")
+    before = (tmp_path / "game.d64").read_bytes()
+    machine.run()
+    assert (tmp_path / "game.d64").read_bytes() != before
+    assert not any(watcher.changed() for _ in range(3))
+    machine.type('20 end\ndsave "@game"\n')
+    machine.run()
+    assert [watcher.changed() for _ in range(3)] == [False, True, False]
 
 
 def test_pasting(desk):

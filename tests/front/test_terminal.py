@@ -107,7 +107,9 @@ def test_colours_and_petscii(open_terminal, settings, red_on_black, black_on_red
 def test_no_byte_of_a_listing_reaches_the_terminal_as_a_control(open_terminal):
     listing = """10 FOR I=0 TO 255:POKE 1024+I,I:SYS 49155,I,7:PRINT CHR$(29);:NEXT
         20 PRINT:PRINT CHR$(27)"]0;X"CHR$(7)CHR$(155)"6NFIN";"ISHED":GETKEY A$:GRAPHIC 0"""
-    terminal = open_terminal("--display", "terminal", "--columns", 80, listing=listing)
+    terminal = open_terminal(
+        "--display", "terminal", "--columns", 80, "--speed", "max", listing=listing
+    )
     terminal.shows("FINISHED")
     terminal.type(" ")
     until(lambda: "FINISHED" not in terminal.text() and "@ABC" in terminal.text())

@@ -1,6 +1,8 @@
 """Text mode, and the command's options, as a script uses them."""
 
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,7 +13,7 @@ import pytest
 from PIL import Image
 
 from c128basic.cli.main import COMMANDS, main
-from tests.front.command import COMMAND, PATIENCE, environment, run, write
+from tests.front.command import COMMAND, PATIENCE, ROOT, environment, run, write
 
 
 @pytest.fixture
@@ -63,11 +65,14 @@ def start(tmp_path):
         ('10 PRINT "{clr}{red}{rvs on}A{home}B";', "A\nB\n"),
         ('10 CHAR ,3,5,"A":CHAR ,6,5,"B":CHAR ,1,7,"C"', "   A  B\n C\n"),
         ('10 PRINT CHR$(27)"R";CHR$(27);:PRINT "NOK"', "OK\n"),
-        ('10 PRINT "A":STOP:PRINT "B"', "A\n"),
     ],
 )
 def test_prints_plain_text(basic, listing, printed):
     assert basic(listing) == (0, printed, "")
+
+
+def test_stop_is_told_but_is_no_failure(basic):
+    assert basic('10 PRINT "A":STOP:PRINT "B"') == (0, "A\n", "c128basic: BREAK IN 10\n")
 
 
 def test_no_printed_byte_is_a_control_sequence(basic):
@@ -347,3 +352,23 @@ def test_watch_runs_each_saved_version(start, tmp_path):
         write(tmp_path, f'10 PRINT "{word}"')
         assert process.stdout.readline().decode() == f"{word}\n"
     assert process.poll() is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
+def test_the_manuals_examples(tmp_path):
+    manual = (ROOT / "docs/running.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^    \$ (.*)\n((?:    (?!\$ ).*\n)*)", manual, re.MULTILINE)
+    assert len(examples) >= 5
+    for command, shown in examples:
+        done = subprocess.run(
+            command.replace("c128basic", shlex.join(COMMAND)) + " 2>&1",
+            shell=True,
+            cwd=tmp_path,
+            env=environment(),
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert [row.rstrip() for row in done.stdout.splitlines()] == [
+            row[4:] for row in shown.splitlines()
+        ]
