@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("language", "screens", "starting", "window", "synth", "live")
+PARTS = ("language", "screens", "machine_code", "starting", "window", "synth", "live")
 
 
 def main() -> None:

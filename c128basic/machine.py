@@ -17,6 +17,7 @@ from c128basic.chips.vic import CONTROL_1, DISPLAY_ON, GRAPHIC_MODE, SPRITE_ENAB
 from c128basic.clock import FOR_KEY, Clock
 from c128basic.compiler.expressions import RESERVED
 from c128basic.compiler.primitives import LONGEST_STRING
+from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error, InputError
 from c128basic.kernal.channels import Channels
 from c128basic.kernal.editor import Editor
@@ -132,6 +133,7 @@ class Machine:
         for line in _BANNER:
             parts.editor.write(line.center(parts.editor.columns).rstrip() + b"\r")
         self._prompt.ready()
+        parts.clock.idle_until(parts.clock.next_tick + costs.READY_IN_FRAME)
         if seed is not None:
             # Odd multipliers spread neighbouring seeds over an hour of TI and the timers' range.
             parts.clock.spend(seed * 40503 % 0x10000)

@@ -56,6 +56,7 @@ OPERATIONS = {
 }
 # fmt: on
 
+READY_IN_FRAME = 12000  # power-on ends here, so the first RUN meets the frame as in a recording
 PROMPT = 1000
 TYPED_BYTE = 250
 KEYWORD_SEARCH = 15000  # through all the tables, in vain
