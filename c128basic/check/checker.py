@@ -16,6 +16,7 @@ from c128basic.listing.writer import prg_to_text
 
 LONGEST_TYPED_LINE = 160
 _LONGEST_STORED_LINE = 255
+_LONGEST_CHECKED_LINE = 1000  # parsing a line takes time by the square of its length
 _PROGRAM_ROOM = 0xFF00 - 0x1C01
 
 
@@ -29,6 +30,10 @@ def check_listing(listing: Listing) -> list[Finding]:
     """The findings in the order of the file. A tokenised one counts as `convert` would list it."""
     text = listing.text or TextFile(prg_to_text(listing.prg), listing.name)
     findings = list(_line_findings(text, listing))
+    if endless := [each for each in text.kept if each.line.size > _LONGEST_CHECKED_LINE]:
+        return sorted(
+            [*findings, _warning(endless[0], "with such a line, nothing else is checked")]
+        )
     for site, offset, message, is_error in _remarks([source.line for source in text.kept]):
         if text.extension and is_error and message.startswith("syntax error"):
             message, is_error = f"{message} (unless {text.extension} allows it)", False

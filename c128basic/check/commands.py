@@ -37,7 +37,10 @@ def check_command(command: Command, text: bytes, end: int) -> None:
             check_lettered(command, text, end)
         return
     if keyword == "SYS":
-        command = command._replace(items=(items := _first_fields(items, _SYS_FIELDS)))
+        items = _first_fields(items, _SYS_FIELDS)
+    elif keyword == "RREG" and _marks(items[-1:]) == [","]:
+        items = items[:-1]  # the only statement whose last field may be empty
+    command = command._replace(items=items)
     for item in items:
         if not isinstance(item, Mark):
             check_expression(item)

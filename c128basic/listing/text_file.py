@@ -8,8 +8,9 @@ from typing import NamedTuple
 from c128basic.errors import InputError
 from c128basic.listing.case import Case, detect_case, letters_for
 from c128basic.listing.decoding import LARGEST_FILE
+from c128basic.listing.escapes import ESCAPE
 from c128basic.listing.program import BASIC_START, END_LINK, HIGHEST_LINE_NUMBER, Line, link
-from c128basic.listing.text_line import LineFault, TextLine
+from c128basic.listing.text_line import LONGEST_LINE, LineFault, TextLine
 
 DIRECTIVE = ";c128basic:"
 """Starts a comment that holds what numbered lines cannot say about a tokenised file."""
@@ -18,6 +19,8 @@ _NUMBER = re.compile(r"\s*([0-9](?: *[0-9])*)[ \t]*")
 _COMMENT = r"(?i)\s*(?:$|[;#']|!-|//|rem\b|(?:start|stop) tok|\(bastext)"
 _ADDRESS = r";.*==([0-9A-Fa-f]{4})==$|#(?:RetroDevStudio|C64Studio)\.MetaData\.BASIC:([0-9]{1,5}),"
 _EXTENSION = r"#\w+\.MetaData\.BASIC:\d+,(BASIC V7\.0 [\w ]{1,20}),"  # as C64Studio names one
+_MOST_LINES = 20_000  # 64 KB hold 13,107
+_TOO_LARGE = "the program is far larger than a C128's memory"
 
 
 class Place(NamedTuple):
@@ -88,6 +91,10 @@ class TextFile:
         for row, text in enumerate(self.rows, 1):
             if number := _NUMBER.match(text.rstrip(" \t\f")):
                 numbered.append((row, number))
+                if len(numbered) > _MOST_LINES or _is_endless(number.string[number.end() :]):
+                    raise self._fault(row, 0, _TOO_LARGE)
+            elif not text:
+                continue
             elif text.startswith(DIRECTIVE):
                 self._obey(row, text.removeprefix(DIRECTIVE).split())
             elif not re.match(_COMMENT, text):
@@ -125,12 +132,16 @@ class TextFile:
             raise self._fault(row, indent + fault.column, str(fault)) from None
         self._keys_read += len(typed)
         if self._keys_read > LARGEST_FILE // 2:
-            raise self._fault(row, 0, "the program is far larger than a C128's memory")
+            raise self._fault(row, 0, _TOO_LARGE)
         return Source(row, text, indent, typed, line)
 
 
 def checksum(body: bytes) -> bytes:
     return zlib.crc32(body).to_bytes(4)
+
+
+def _is_endless(text: str) -> bool:
+    return len(text) > LONGEST_LINE and len(re.sub(ESCAPE, "", text)) > LONGEST_LINE
 
 
 def _as_if_typed(sources: Iterable[Source]) -> list[Source]:

@@ -71,7 +71,7 @@ def renumbered_text(text: TextFile, lines: Sequence[Line]) -> str:
         rows[source.row - 1] = None  # a line that was replaced must not come back to life
     for source, line in zip(text.kept, lines, strict=True):
         rows[source.row - 1] = _renumbered_row(source, line)
-    return "\n".join(row for row in rows if row is not None)
+    return "\n".join(row for row in rows if row is not None) or "\n"
 
 
 def spell(tokens: bytes, case: Case, letters: Letters) -> list[str]:

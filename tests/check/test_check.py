@@ -111,7 +111,7 @@ RIGHT = [
     "10 CIRCLE ,,50,,,,,9:BOX ,1,1,,,1:DRAW TO 9;45 TO +1,-1,5,5:MOVSPR 1,90#3",
     '10 DOPEN#1,(F$),L20,D0 ON U(U):BSAVE"A",B0,P1 TO P(E):HEADER"A",IX1:DOPEN#2,"A",R',
     '10 COPY D0,"A" TO D0,"B":RENAME (A$) TO (B$),U9:DCLOSE:CATALOG:CLOSE 15,8,15',
-    '10 SYS 4864,,,,,"FOR THE MACHINE CODE":RREG ,X:GETKEY A$,B$:GET#1,A$',
+    '10 SYS 4864,,,,,"FOR THE MACHINE CODE":RREG ,X,:GETKEY A$,B$:GET#1,A$',
     '10 PLAY "V"+RIGHT$(STR$(V),1)+"C":TRAP 5*2:RESTORE L:LIST 10-:GRAPHIC CLR',
     '10 A$="NOT MUSIC":A$="C":PLAY A$',
 ]
@@ -174,7 +174,8 @@ def test_any_tokens_can_be_checked(texts):
 
 
 def test_a_huge_formula_is_no_crash():
-    assert "too long to be checked" in findings("10 A=" + "1+" * 5000 + "1")[-1].message
+    assert "too long to be checked" in findings("10 A=" + "1+" * 495 + "1")[-1].message
+    assert "nothing else is checked" in findings("10 " + "IFATHEN" * 5000)[-1].message
 
 
 def test_the_command_shows_the_line_and_a_caret(tmp_path, monkeypatch, capsys):
