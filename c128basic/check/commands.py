@@ -3,7 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from c128basic.check.expressions import check_expression, check_slot, check_target, check_type
+from c128basic.check.expressions import (
+    check_expression,
+    check_slot,
+    check_target,
+    check_type,
+    constant,
+)
 from c128basic.check.findings import Mistake, syntax_error
 from c128basic.check.lettered import check_lettered
 from c128basic.check.shapes import Item, Slot, bind
@@ -148,5 +154,6 @@ def _check_dim(items: Sequence[Item], end: int) -> None:
 
 
 def _check_go(command: Command, end: int) -> None:
-    if _marks(command.items[:1]) != [""]:
+    mode = command.items[0] if command.items else None
+    if mode is None or isinstance(mode, Mark) or int(constant(mode) or 64) != 64:
         raise syntax_error(_place(command.items, 0, end), "the form is GO TO line, or GO64")

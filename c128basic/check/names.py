@@ -10,11 +10,13 @@ from c128basic.check.findings import Mistake, Remark, Site
 from c128basic.compiler import syntax
 from c128basic.compiler.expressions import RESERVED
 from c128basic.compiler.parser import parse_formula
-from c128basic.listing.keywords import BY_TOKEN
-from c128basic.listing.tokens import Part, stored_spans
+from c128basic.listing.keywords import BY_TOKEN, KEYWORDS
+from c128basic.listing.tokens import Part, crunch, stored_spans
 
 _CUSTOMARY = ("TIME", "TIME$", "STATUS")
 _BIT_OPERATORS = ("AND", "OR", "NOT")
+# Statements that may well start like an assignment, and the words that show that they are none.
+_COMPLETIONS = {"FOR": ("TO",), "IF": ("THEN", "GOTO"), "ON": ("GOTO", "GOSUB")}
 _LONGEST_NAME = 16  # anything longer is surely a crunched statement
 
 
@@ -47,9 +49,9 @@ def targets(site: Site) -> Iterator[syntax.Variable]:
 
 
 def keyword_in_name(site: Site, mistake: Mistake) -> Remark | None:
-    """A better account of a fault that lies in or just after a name such as SCORE."""
+    """A better account of a fault that comes from a name such as SCORE."""
     for word in _words(site):
-        if word.start <= mistake.offset <= word.end + 1 and _is_used_as_a_name(site, word):
+        if _is_to_blame(site, word, mistake.offset):
             error = str(mistake).partition(":")[0]
             return Remark(site, word.start, f"{error}: {_holds(word)}", True)
     return None
@@ -78,11 +80,27 @@ def check_names(sites: Sequence[Site]) -> Iterator[Remark]:
                 known.append(variable.spelling)
                 if message := _clash(variable, kind, known):
                     yield Remark(site, variable.offset, message)
+        yield from _assignment_that_is_none(site)
         unset = [each.offset for each in variables if each.name not in assigned]
         for word in _words(site) if unset else ():
             is_formula = set(word.keywords) <= set(_BIT_OPERATORS) and word.text.isalpha()
             if is_formula and any(word.start <= offset < word.end for offset in unset):
                 yield Remark(site, word.start, f"{_holds(word)}, so it is a formula")
+
+
+def _assignment_that_is_none(site: Site) -> Iterator[Remark]:
+    """VOLUME=5 is legal, but it is VOL with a comparison; REMAIN=5 is a remark."""
+    text = site.tokens[site.start : site.end].lstrip(b" ")
+    keyword = BY_TOKEN.get(text[:1]) or BY_TOKEN.get(text[:2])
+    if keyword is None or keyword.name in (*_COMPLETIONS, "ELSE"):
+        return
+    rest = re.match(rb"([A-Z0-9]+)([$%]?) *[=\xb2]", text[len(keyword.token) :])
+    if not rest or crunch(rest[1]) != rest[1]:
+        return
+    if len(rest[1]) > 2 or keyword.name not in ("LET", "REM", "PRINT"):  # not just LETA=1
+        name = keyword.name + (rest[1] + rest[2]).decode()
+        message = f"the name {name} starts with the keyword {keyword.name}, so it is no variable"
+        yield Remark(site, site.end - len(text), message)
 
 
 def _clash(variable: syntax.Variable, kind: str, known: list[str]) -> str:
@@ -96,19 +114,24 @@ def _clash(variable: syntax.Variable, kind: str, known: list[str]) -> str:
 
 
 def _holds(word: _Word) -> str:
+    if word.text == word.keywords[0]:
+        return f"{word.text} is a keyword, and cannot be a name"
     return f"the name {word.text} holds the keyword {word.keywords[0]}"
 
 
-def _is_used_as_a_name(site: Site, word: _Word) -> bool:
-    """At a statement's start, PRINTA is a keyword and its argument; only LETTER= is a name."""
+def _is_to_blame(site: Site, word: _Word, offset: int) -> bool:
+    """At a statement's start, PRINTA is a keyword and its argument; only SOUNDS= is a name."""
     if len(word.text) > _LONGEST_NAME or word.text.startswith("FN"):
         return False
-    before, after = site.tokens[site.start : word.start], site.tokens[word.end : site.end]
-    if before.strip():
-        return word.text.rstrip("$%") != word.keywords[0] or word.text[-1] in "$%"
+    is_near = word.start <= offset <= word.end + 1
+    if site.tokens[site.start : word.start].strip():
+        return is_near
+    after = site.tokens[word.end : site.end]
+    completions = _COMPLETIONS.get(site.keyword, ())
+    if any(KEYWORDS[name].token in after for name in completions):
+        return False
     is_assigned = re.match(rb" *(\([^)]*\) *)?\xb2", after) is not None
-    is_loop = isinstance(site.statement, syntax.For) and b"\xa4" in after
-    return is_assigned and not is_loop and not isinstance(site.statement, syntax.If)
+    return is_assigned and (is_near or bool(site.keyword))
 
 
 def _words(site: Site) -> Iterator[_Word]:
@@ -119,8 +142,9 @@ def _words(site: Site) -> Iterator[_Word]:
     for part, start, end, token in stored_spans(text):
         if part is not Part.CODE:
             name = BY_TOKEN[token].name if token in BY_TOKEN else ""
-            mask[start:end] = (b"K" if name.isalpha() else b" ") * (end - start)
-            if name.isalpha():
+            is_word = name.rstrip("$").isalpha()
+            mask[start:end] = (b"K" if is_word else b" ") * (end - start)
+            if is_word:
                 names[start] = name
     for found in re.finditer(rb"[A-Z][A-Z0-9]*[$%]?", mask):
         span = range(*found.span())

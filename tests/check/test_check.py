@@ -45,6 +45,8 @@ ERRORS = {
     "10 DEF FNA(▶X%)=1": "simple variable",
     "10 DEF FNA(X)=X+▶": "expected a value",
     "10 PRINT ▶FNB(1)": "there is no DEF FN B",
+    "10 GO ▶10": "GO TO line, or GO64",
+    '10 ▶MYSTR$="A"': "the name MYSTR$ holds the keyword STR$",
     "10 GOTO ▶A": "expected a line number",
     "10 GOSUB ▶99": "there is no line 99",
     "10 IF A THEN 10:ELSE ▶20": "there is no line 20",
@@ -73,7 +75,9 @@ ERRORS = {
     "10 ▶SCORE=1": "the name SCORE holds the keyword OR",
     "10 A=1+▶TOTAL": "the name TOTAL holds the keyword TO",
     "10 INPUT ▶LENGTH": "the name LENGTH holds the keyword LEN",
-    "10 ▶COLOR=3": "the name COLOR holds the keyword COLOR",
+    "10 ▶COLOR=3": "COLOR is a keyword, and cannot be a name",
+    "10 ▶SOUNDS = 3": "the name SOUNDS holds the keyword SOUND",
+    "10 IFA=1THEN▶)": "syntax error",
     "10 ▶TI=0": "TI is reserved",
     "10 ▶DS$=A$": "DS$ is reserved",
     "10 FOR ▶START=1 TO 2:NEXT": "START is ST",
@@ -84,6 +88,8 @@ ERRORS = {
 
 WARNINGS = {
     "10 SPEED=1:▶SPACE=2:PRINT SPACE": "SPACE and SPEED are one variable",
+    "10 A=1: ▶VOLUME=5": "the name VOLUME starts with the keyword VOL",
+    "10 ▶REMAIN = 5": "the name REMAIN starts with the keyword REM",
     "10 PRINT ▶STARS": "STARS is the reserved ST",
     "10 PRINT ▶SCORE": "the name SCORE holds the keyword OR",
     "▶10 REM " + "A" * 160: "too long to type: 166 characters",
@@ -104,6 +110,7 @@ RIGHT = [
     "10 FORI=1TO9STEP2:IFIANDJTHENJ=IORJ:ELSEJ=NOTI / 20 NEXTI",
     '10 PRINT "A"B;,TAB(3)SPC(2)"C / 20 PRINT USING "#";1,2;',
     "10 GOSUB 20 THE SUBROUTINE:END / 20 RETURN AND SO ON",
+    "10 LETA=1:PRINTA=1:REMFORI=1TO9",
     "10 DO / 20 IF A THEN LOOP / 30 IF B THEN LOOP",
     "10 IF A THEN BEGIN / 20 BEND:ELSE BEGIN / 30 BEND",
     '10 TI$="000000":TI%=1:ST$="":ER(1)=TIME+STATUS',
@@ -148,8 +155,8 @@ def test_no_error_in_any_program_that_the_real_machine_ran_without_one():
         for case in casefile.read(path):
             typed = [casefile.keys(line) for line in case.typed if not line.startswith("#")]
             numbered = [re.fullmatch(rb"(?s)(\d+)(.*)\r", keys) for keys in typed]
-            screen = "".join(case.expected.get("screen", ["ERROR"]))
-            if not all(numbered) or "ERROR" in screen or b"TRAP" in b"".join(typed):
+            screen = "".join(case.expected.get("screen", []))
+            if not all(numbered) or not screen or "ERROR" in screen or b"TRAP" in b"".join(typed):
                 continue
             lines = sorted(Line(int(found[1]), crunch(found[2])) for found in numbered)
             found = check_listing(parse_listing(b"\x01\x1c" + link(lines), case.name))
