@@ -17,6 +17,7 @@ CARRY, ZERO, MASKED, DECIMAL, BREAK, UNUSED = 0x01, 0x02, 0x04, 0x08, 0x10, 0x20
 STACK = 0x100
 
 _MASK_CHANGERS = (0x28, 0x40, 0x58, 0x78)  # PLP, RTI, CLI, SEI
+_DEC_ABSOLUTE = 0xCE
 _BASIC_STACK_POINTER = 0xFB
 
 
@@ -48,6 +49,7 @@ class Cpu(MPU):  # type: ignore[misc]
             for (name, _), instruction in zip(MPU.disassemble, MPU.instruct, strict=True)
         ]
         self.cycletime, self.extracycles = list(MPU.cycletime), list(MPU.extracycles)
+        self.cycletime[_DEC_ABSOLUTE] = 6  # py65 has 3
         add_undocumented_opcodes(self)
         for opcode in _MASK_CHANGERS:
             self.instruct[opcode] = _ending_burst(self.instruct[opcode])
@@ -63,10 +65,15 @@ class Cpu(MPU):  # type: ignore[misc]
         self._burst_end = self.processorCycles + max(cycles, 1)
         self._pace = costs.MASKED_CODE if self.p & MASKED else costs.INTERRUPTIBLE_CODE
         self.halted, self.in_burst = False, True
-        step = self.step
+        instructions, times, page_penalties = self.instruct, self.cycletime, self.extracycles
         try:
-            while self.processorCycles < self._burst_end:
-                step()
+            while self.processorCycles < self._burst_end:  # py65's step(), less two calls
+                pc = self.pc
+                opcode = self[pc] if self._special_reads[pc] else self._sources[pc >> 8][pc]
+                self.pc, self.excycles, self.addcycles = pc + 1 & 0xFFFF, 0, page_penalties[opcode]
+                instructions[opcode](self)
+                self.pc &= 0xFFFF
+                self.processorCycles += times[opcode] + self.excycles
         finally:
             self.in_burst = False
             self._tell_clock()
@@ -96,7 +103,9 @@ class Cpu(MPU):  # type: ignore[misc]
         self.pc = self.stPopWord() + 1 & 0xFFFF
 
     def word(self, address: int) -> int:
-        return self[address] | self[address + 1 & 0xFFFF] << 8
+        return self.ByteAt(address) | self.ByteAt(address + 1 & 0xFFFF) << 8
+
+    WordAt = word
 
     def set_flag(self, flag: int, on: object) -> None:
         self.p = self.p | flag if on else self.p & ~flag
@@ -108,7 +117,7 @@ class Cpu(MPU):  # type: ignore[misc]
 
     def __getitem__(self, address: int) -> int:
         if self._special_reads[address]:
-            return self._read_special(address & 0xFFFF)
+            return self._read_special(address)
         return self._sources[address >> 8][address]
 
     ByteAt = __getitem__  # py65's own would cost a second call
@@ -148,10 +157,8 @@ class Cpu(MPU):  # type: ignore[misc]
                 self.end_burst()
 
     def _tell_clock(self) -> None:
-        cycles, self._counted_cycles = (
-            self.processorCycles - self._counted_cycles,
-            self.processorCycles,
-        )
+        cycles = self.processorCycles - self._counted_cycles
+        self._counted_cycles += cycles
         work, self._spare_work = divmod(cycles * self._pace + self._spare_work, 1000)
         self._clock.spend(work)
 

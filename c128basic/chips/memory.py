@@ -123,8 +123,7 @@ class View:
             for shown, ram in zip(self.areas, self.targets, strict=True)
         ]
         self._mirrors: list[list[Mirror]] = [[] for _ in range(256)]
-        # One more, for a word that is read at $FFFF.
-        self.special_reads = bytearray(_SIZE) + b"\x01"
+        self.special_reads = bytearray(_SIZE)
         self.special_writes = bytearray(_SIZE)
         for page in range(256):
             self._flag_page(page)

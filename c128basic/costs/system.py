@@ -2,12 +2,14 @@
 
 PEEK = 470
 POKE = 40
-BANK = 20
+BANK = 380
+WAIT = 200
 WAIT_POLL = 70
 SYS = 380
-RREG_VARIABLE = 100
-USR = 0
-TRANSFER = 1200  # setting up the RAM expansion
+# These two take less than the evaluator has charged for an argument.
+RREG_VARIABLE = -240
+USR = -220
+TRANSFER = 1700  # setting up the RAM expansion
 
 # For 1000 cycles of machine code. The VIC takes its share, and so does the system's interrupt.
 MASKED_CODE = 1070

@@ -35,12 +35,11 @@ class KeyboardCia(Cia):
             self._scanned_frame = self._clock.frames
             if self._vic.registers[IRQ_ENABLE] & 1 and not self._vic.interrupts_masked:
                 super().write(CIA_1 + PORT_A, STOP_COLUMN)
-                any_held = self._ram[HELD_KEY] != NO_KEY
-                self._vic.registers[KEYBOARD_LINES] = 0xFF if any_held else 0
 
     def _levels(self, port_a: int, port_b: int) -> tuple[int, int]:
         first, second = self._keyboard.joysticks
-        columns = self._vic.registers[KEYBOARD_LINES] << 8 | port_a & ~second
+        # The scan leaves the VIC's lines low only while no key is held.
+        columns = (self._vic.registers[KEYBOARD_LINES] or 0xFF) << 8 | port_a & ~second
         rows = port_b & ~first
         modifiers = self._ram[MODIFIERS]
         held = [code for bit, code in enumerate(_MODIFIER_CODES) if modifiers >> bit & 1]

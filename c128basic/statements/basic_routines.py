@@ -97,7 +97,7 @@ class BasicRoutines(Routines):
         self.args.expect(mark)
         self.chrgot()
 
-    @at(0xAF96, 0x77EF)
+    @at(0xAF96)
     def frmevl(self) -> None:
         self.hand_over(self.args.value())
 
@@ -155,7 +155,7 @@ class BasicRoutines(Routines):
         text = self.text_at(self.cpu.a | self.cpu.y << 8, 255, 0)
         self.hardware.channels.write(text.partition(b"\0")[0].partition(b'"')[0])
 
-    @at(0xAF57, 0x8437)
+    @at(0xAF57)
     def rnd(self) -> None:
         """The flags are those of the argument's sign, as SIGN leaves them."""
         vm = self._parts.vm
@@ -169,7 +169,7 @@ class BasicRoutines(Routines):
 
     # The program.
 
-    @at(0xAF87, 0x4F4F)
+    @at(0xAF87)
     def relink(self) -> None:
         """Mend the links where the program lies, and leave the address of the last at $24."""
         line = self._parts.program.start
@@ -184,23 +184,23 @@ class BasicRoutines(Routines):
         self.memory.set_word(_PROGRAM_END, self.memory.word(INDEX) + 2)
         self._parts.program.changed()
 
-    @at(0xAF81, 0x51F8, 0xAF7E, 0x51F3, 0x51FA)
+    @at(0xAF81, 0xAF7E, 0x51FA)
     def clr(self) -> None:
         self._parts.vm.clear()
 
-    @at(0xAF84, 0x51D6)
+    @at(0xAF84)
     def new(self) -> None:
         self._parts.program.erase()
         self.clr()
         self._parts.vm.finish()
 
-    @at(0xAF99, 0x5AA6, returns=False)
+    @at(0xAF99, returns=False)
     def run_loaded_program(self) -> None:
         self.relink()
         self.hardware.channels.write(b"\r")
         self.run()
 
-    @at(0xAF7B, 0x5A9B, returns=False)
+    @at(0xAF7B, returns=False)
     def run(self) -> None:
         self._return_to_basic()
         self.clr()
@@ -213,13 +213,14 @@ class BasicRoutines(Routines):
         self._return_to_basic()
         self._parts.vm.finish()
 
-    @at(layout.WARM_START, 0x4009, returns=False)
+    @at(layout.WARM_START, returns=False)
     def warm_start(self) -> None:
         self.hardware.channels.reset()
-        self._parts.vm.reset_stack()
         self.ready()
+        self._parts.vm.leave_program()
+        self._parts.vm.reset_stack()
 
-    @at(layout.RESET_ENTRY, 0xE000, 0x4000, 0x4023, returns=False)
+    @at(layout.RESET_ENTRY, 0xE000, 0x4000, returns=False)
     def reset(self) -> None:
         for hook in self._parts.vm.on_restore:
             hook()

@@ -72,6 +72,7 @@ class SystemStatements(Family):
         if not args.at_end:
             args.expect(",")
             flip = args.byte()
+        clock.spend(costs.WAIT)
         bank = self._ram[CURRENT_BANK]
         is_chip = memory.bank(bank).areas[address >> 8] is Area.IO
         while True:

@@ -34,7 +34,7 @@ def test_code_scans_the_keyboard_matrix():
 
 def test_the_space_bar_shows_without_a_scan_and_the_keypad_on_the_vics_lines():
     assert values(after_input("A=PEEK(56321)", key=60), "A") == [239]
-    assert values(after_input("A=PEEK(56321):POKE 53295,0:B=PEEK(56321)", key=65), "AB") == [
+    assert values(after_input("A=PEEK(56321):POKE 53295,254:B=PEEK(56321)", key=65), "AB") == [
         255,
         253,
     ]

@@ -1,6 +1,7 @@
 """What the real ROMs cannot be asked: code that hangs, crashes, or needs ROM that we lack."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -149,4 +150,15 @@ def test_code_takes_the_same_time_however_time_is_sliced():
 def test_every_entry_of_the_jump_tables_is_served():
     tables = (0xFF47, 19), (0xFF81, 39), (0xC000, 16), (0xB000, 2), (0x4000, 3), (0xAF00, 37)
     entries = {start + 3 * index for start, count in tables for index in range(count)}
-    assert entries - Machine().parts.processor.runner.routines.keys() == set()
+    machine = Machine()
+    for address in entries:
+        while (code := machine.memory(address, 3, bank=15))[0] in (0x4C, 0x6C):
+            address = int.from_bytes(code[1:], "little")
+            if code[0] == 0x6C:
+                address = machine.parts.memory.word(address)
+        assert address in machine.parts.processor.runner.routines
+
+
+def test_the_manuals_example():
+    page = (Path(__file__).parents[2] / "docs" / "memory.md").read_text(encoding="utf-8")
+    assert "***** 7" in started(page.split("```")[1].removeprefix("basic")).screen_text()

@@ -54,12 +54,12 @@ class Monitor(Routines):
             "V": lambda line: storage.load_save_or_verify(channels, "V", line),
         }
 
-    @at(layout.MONITOR, 0xB021, returns=False)
+    @at(layout.MONITOR, returns=False)
     def enter(self) -> Waiting[None]:
         self.ram[layout.FAR_BANK : layout.Y + 1] = 15, *layout.MONITOR.to_bytes(2), 0, 0, 0, 0
         return self._start(b"\rMONITOR")
 
-    @at(layout.DEFAULTS[layout.BRK], 0xB009, returns=False)
+    @at(layout.DEFAULTS[layout.BRK], returns=False)
     def enter_on_break(self) -> Waiting[None]:
         """What it takes for the bank is the MMU's configuration, which the interrupt pushed."""
         self.ram[layout.FAR_BANK] = self.cpu.stPop()
@@ -100,7 +100,7 @@ class Monitor(Routines):
     def _obey(self, line: Line) -> Waiting[None]:
         line.skip_spaces()
         if line.peek() in BASES:
-            self._convert(line.number())
+            self._convert(line.optional() or 0)
         elif code := line.take():
             if chr(code) not in self._commands:
                 raise Mistake

@@ -3,7 +3,8 @@
 BASES = dict(zip(b"$+&%", (16, 10, 8, 2), strict=True))
 ADDRESS_LIMIT = 0x100000  # the first of five hex digits is the bank
 
-_DIGITS = b"0123456789ABCDEF"
+# The ROM takes the signs between 9 and A for digits too.
+_DIGITS = dict(zip(b"0123456789;<=>@ABCDEF", (*range(10), 4, 5, 6, 7, *range(9, 16)), strict=True))
 _SPACE = ord(" ")
 
 
@@ -39,7 +40,7 @@ class Line:
         self.skip_spaces()
         self.base = BASES[self.take()] if self.peek() in BASES else 16
         value = self.digits = 0
-        while (digit := _DIGITS.find(self.peek())) >= 0:
+        while (digit := _DIGITS.get(self.peek())) is not None:
             value = value * self.base + digit
             if digit >= self.base or value >= ADDRESS_LIMIT:
                 raise Mistake

@@ -15,16 +15,16 @@ def _configuration(bank: int) -> int:
 
 
 class Banking(Routines):
-    @at(0xFF6B, 0xF7EC)
+    @at(0xFF6B)
     def getcfg(self) -> None:
         self.cpu.load_a(_configuration(self.cpu.x))
 
-    @at(0xFF6E, layout.FAR_CALL, returns=False)
+    @at(0xFF6E, returns=False)
     def jsrfar(self) -> None:
         self.cpu.stPushWord(layout.FAR_RETURN - 1)
         self.jmpfar()
 
-    @at(0xFF71, layout.FAR_JUMP, returns=False, cost=costs.FAR_ACCESS)
+    @at(0xFF71, returns=False, cost=costs.FAR_ACCESS)
     def jmpfar(self) -> None:
         cpu = self.cpu
         bank, high, low, cpu.p, cpu.a, cpu.x, cpu.y = self.ram[layout.FAR_BANK : layout.Y + 1]
@@ -38,18 +38,18 @@ class Banking(Routines):
         self.ram[layout.STATUS : layout.STACK_POINTER + 1] = registers
         cpu.configure(SYSTEM)
 
-    @at(0xFF74, 0xF7D0, cost=costs.FAR_ACCESS)
+    @at(0xFF74, cost=costs.FAR_ACCESS)
     def indfet(self) -> None:
         self.ram[layout.FETCH_POINTER] = self.cpu.a
         self.cpu.x = _configuration(self.cpu.x)
         self.fetch()
 
-    @at(0xFF77, 0xF7DA, cost=costs.FAR_ACCESS)
+    @at(0xFF77, cost=costs.FAR_ACCESS)
     def indsta(self) -> None:
         self.cpu.x = _configuration(self.cpu.x)
         self.stash()
 
-    @at(0xFF7A, 0xF7E3, cost=costs.FAR_ACCESS)
+    @at(0xFF7A, cost=costs.FAR_ACCESS)
     def indcmp(self) -> None:
         self.cpu.x = _configuration(self.cpu.x)
         self.compare()
@@ -97,7 +97,7 @@ class Banking(Routines):
     def select_bank_15(self) -> None:
         self.cpu.configure(SYSTEM)
 
-    @at(0xFF50, 0xCF80, 0xF7A5)
+    @at(0xFF50, 0xF7A5)
     def dma_call(self) -> None:
         """Y is the expansion's command, and X the bank of the C128's side."""
         self.hardware.transfer(self.cpu.y, self.cpu.x)

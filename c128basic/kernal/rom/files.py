@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from c128basic.chips.cpu import CARRY
+from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import Waiting
 from c128basic.costs import disk as costs
 from c128basic.drives.bus import NO_DEVICE, NOTHING_TO_READ, Peripheral
@@ -32,10 +33,11 @@ CONTROL_MESSAGES, ERROR_MESSAGES = 0x80, 0x40  # bits of layout.MESSAGES
 
 _SAVE_END, _NAME_LENGTH, _NAME, _SAVE_START, _LOAD_ADDRESS = 0xAE, 0xB7, 0xBB, 0xC1, 0xC3
 _DATA_BANK, _NAME_BANK = 0xC6, 0xC7
-_THROUGH_VECTORS = {
-    0xFFC0: layout.OPEN, 0xFFC3: layout.CLOSE, 0xFFC6: layout.CHKIN, 0xFFC9: layout.CHKOUT,
-    0xFFCC: layout.CLRCHN, 0xFFCF: layout.CHRIN, 0xFFD2: layout.CHROUT, 0xFFE1: layout.STOP,
-    0xFFE4: layout.GETIN, 0xFFE7: layout.CLALL,
+# BASIC runs without the I/O area, so it has entries of its own that select bank 15 first.
+_FROM_BASIC = {
+    0x9251: 0xFFB7, 0x9257: 0xFFBA, 0x925D: 0xFFBD, 0x9263: 0xFFCF, 0x9269: 0xFFD2, 0x926F: 0xFFCC,
+    0x9275: 0xFFC3, 0x927B: 0xFFE7, 0x9281: 0xFF7D, 0x9287: 0xFF68, 0x928D: 0xFFF0, 0x9293: 0xFFE1,
+    0x90D8: 0xFFC0, 0x90DF: 0xFFD2, 0x90E5: 0xFFCF, 0x560C: 0xFFD2,
 }  # fmt: skip
 _CLOSE_FILE, _OPEN_FILE = 0xE0, 0xF0  # the high bits of a secondary address on the bus
 
@@ -50,8 +52,12 @@ class Files(Routines):
 
     def entries(self) -> Iterator[tuple[int, Routine]]:
         yield from super().entries()
-        for address, vector in _THROUGH_VECTORS.items():
-            yield address, Routine(partial(self._jump_through, vector), False, 0)
+        for address, entry in _FROM_BASIC.items():
+            yield address, Routine(partial(self._jump_from_basic, entry), False, 0)
+
+    def _jump_from_basic(self, entry: int) -> None:
+        self.cpu.configure(SYSTEM)
+        self.cpu.pc = entry
 
     def _jump_through(self, vector: int) -> None:
         self.cpu.pc = self.memory.word(vector)
@@ -78,21 +84,21 @@ class Files(Routines):
     def _talkative(self) -> bool:
         return bool(self.ram[layout.MESSAGES] & CONTROL_MESSAGES)
 
-    @at(0xFFBA, 0xF738)
+    @at(0xFFBA)
     def setlfs(self) -> None:
         cpu = self.cpu
         self.ram[LAST_FILE], self.ram[LAST_DEVICE], self.ram[LAST_SECONDARY] = cpu.a, cpu.x, cpu.y
 
-    @at(0xFFBD, 0xF731)
+    @at(0xFFBD)
     def setnam(self) -> None:
         self.ram[_NAME_LENGTH] = self.cpu.a
         self.memory.set_word(_NAME, self.xy)
 
-    @at(0xFF68, 0xF73F)
+    @at(0xFF68)
     def setbnk(self) -> None:
         self.ram[_DATA_BANK], self.ram[_NAME_BANK] = self.cpu.a, self.cpu.x
 
-    @at(0xFFB7, 0xF744)
+    @at(0xFFB7)
     def readst(self) -> None:
         self.cpu.load_a(self.ram[STATUS])
 
@@ -108,7 +114,7 @@ class Files(Routines):
         with self._reporting() as channels:
             channels.close(self.cpu.a, keep_drive_files=keep)
 
-    @at(0xFF4A, 0xF23D)
+    @at(0xFF4A)
     def close_all(self) -> None:
         self.hardware.channels.close_device(self.cpu.a)
 
@@ -151,7 +157,7 @@ class Files(Routines):
         self.hardware.channels.write_directly(bytes([self.cpu.a]))
         self.answer(self.cpu.a)
 
-    @at(0xFF7D, 0xFA17, 0x9281)
+    @at(0xFF7D)
     def primm(self) -> None:
         """Print the text that follows the JSR, and return to behind its closing zero."""
         cpu, text = self.cpu, bytearray()
@@ -161,7 +167,7 @@ class Files(Routines):
         self.hardware.channels.write(bytes(text))
         self.answer(cpu.a)
 
-    @at(0xFFD5, 0xF265, returns=False)
+    @at(0xFFD5, returns=False)
     def load_through_vector(self) -> None:
         self.memory.set_word(_LOAD_ADDRESS, self.xy)
         self._jump_through(layout.LOAD)
@@ -181,7 +187,7 @@ class Files(Routines):
             )
             cpu.y, cpu.x = divmod(span.stop & 0xFFFF, 256)
 
-    @at(0xFFD8, 0xF53E, returns=False)
+    @at(0xFFD8, returns=False)
     def save_through_vector(self) -> None:
         self.memory.set_word(_SAVE_END, self.xy)
         self.memory.set_word(_SAVE_START, self.cpu.word(self.cpu.a))
@@ -194,24 +200,24 @@ class Files(Routines):
         with self._reporting() as channels:
             yield from channels.save(device, self._name, start, end, bank, messages=self._talkative)
 
-    @at(0xFF53, 0xF890)
+    @at(0xFF53)
     def boot_call(self) -> Waiting[None]:
         """Run the boot sector of the disk in device X."""
         with self._reporting() as channels:
             if address := (yield from boot_disk(channels, self.memory, self.cpu.x)):
                 self.cpu.call(address, self.cpu.pc)
 
-    @at(0xFF56, 0xF867)
+    @at(0xFF56)
     def phoenix(self) -> Waiting[None]:
         """There are no cartridges to start, which leaves the first drive."""
         self.cpu.x = FIRST_DRIVE
         return self.boot_call()
 
-    @at(0xFF59, 0xF79D)
+    @at(0xFF59)
     def lkupla(self) -> None:
         self._describe(self.hardware.channels.find(self.cpu.a))
 
-    @at(0xFF5C, 0xF786)
+    @at(0xFF5C)
     def lkupsa(self) -> None:
         files = [file for file in self.hardware.channels.files if file.secondary == self.cpu.y]
         self._describe(files[-1] if files else None)
@@ -233,21 +239,21 @@ class SerialBus(Routines):
         self._secondary = 0
         self._name = bytearray()  # of a file that is being opened
 
-    @at(0xFFB1, 0xE33E, 0xFFB4, 0xE33B, cost=costs.ADDRESS_DEVICE)
+    @at(0xFFB1, 0xFFB4, cost=costs.ADDRESS_DEVICE)
     def listen_or_talk(self) -> None:
         self._device, self._secondary = self.hardware.channels.bus.device(self.cpu.a), 0
         self.hardware.channels.drive_status = None
         if not self._device:
             self.ram[STATUS] |= NO_DEVICE
 
-    @at(0xFF93, 0xE4D2, 0xFF96, 0xE4E0)
+    @at(0xFF93, 0xFF96)
     def second_or_tksa(self) -> None:
         self._secondary = self.cpu.a
         self._name.clear()
         if self._device and self._secondary & 0xF0 == _CLOSE_FILE:
             self._device.close(self._secondary & 15)
 
-    @at(0xFFA8, 0xE503, cost=costs.SEND_BYTE)
+    @at(0xFFA8, cost=costs.SEND_BYTE)
     def ciout(self) -> None:
         if not self._device:
             self.ram[STATUS] |= NO_DEVICE
@@ -257,13 +263,13 @@ class SerialBus(Routines):
             self._name.append(self.cpu.a)
         self.answer(self.cpu.a)
 
-    @at(0xFFA5, 0xE43E, cost=costs.RECEIVE_BYTE)
+    @at(0xFFA5, cost=costs.RECEIVE_BYTE)
     def acptr(self) -> None:
         code, status = self._device.read(self._secondary & 15) if self._device else NOTHING_TO_READ
         self.ram[STATUS] |= status
         self.answer(code)
 
-    @at(0xFFAE, 0xE526)
+    @at(0xFFAE)
     def unlsn(self) -> None:
         if self._device and self._secondary & 0xF0 == _OPEN_FILE:
             self._device.open(self._secondary & 15, bytes(self._name))
@@ -271,10 +277,10 @@ class SerialBus(Routines):
             self._device.unlisten(self._secondary & 15)
         self._device = None
 
-    @at(0xFFAB, 0xE515)
+    @at(0xFFAB)
     def untlk(self) -> None:
         self._device = None
 
-    @at(0xFF47, 0xE5FB)
+    @at(0xFF47)
     def spin_spout(self) -> None:
         """It turns the fast serial port round, and our drives have no wires to turn."""

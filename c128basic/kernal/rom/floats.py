@@ -20,26 +20,26 @@ _TEXT_BUFFER = 0x100
 
 _Operation = Callable[[float, float], float]
 
-# Entries that take the left operand from memory, those that take it from ARG, and the cost.
-_OPERATIONS: tuple[tuple[tuple[int, ...], tuple[int, ...], _Operation, int], ...] = (
-    ((0xAF12, 0x882E), (0xAF15, 0x8831), arithmetic.subtract, costs.FLOAT_ADDITION),
-    ((0xAF18, 0x8845), (0xAF1B, 0x8848), arithmetic.add, costs.FLOAT_ADDITION),
-    ((0xAF1E, 0x8A24), (0xAF21, 0x8A27), arithmetic.multiply, costs.FLOAT_PRODUCT),
-    ((0xAF24, 0x8B49), (0xAF27, 0x8B4C), arithmetic.divide, costs.FLOAT_PRODUCT),
-    ((), (0xAF39, 0x8FC1), functions.power, 2 * costs.FLOAT_FUNCTION),
+# The entry that takes the left operand from memory, the one that takes it from ARG, and the cost.
+_OPERATIONS: tuple[tuple[int | None, int, _Operation, int], ...] = (
+    (0xAF12, 0xAF15, arithmetic.subtract, costs.FLOAT_ADDITION),
+    (0xAF18, 0xAF1B, arithmetic.add, costs.FLOAT_ADDITION),
+    (0xAF1E, 0xAF21, arithmetic.multiply, costs.FLOAT_PRODUCT),
+    (0xAF24, 0xAF27, arithmetic.divide, costs.FLOAT_PRODUCT),
+    (None, 0xAF39, functions.power, 2 * costs.FLOAT_FUNCTION),
 )
-_FUNCTIONS: dict[tuple[int, int], tuple[Callable[[float], float], int]] = {
-    (0xAF2A, 0x89CA): (functions.log, costs.FLOAT_FUNCTION),
-    (0xAF2D, 0x8CFB): (whole.integer, costs.FLOAT_ADDITION),
-    (0xAF30, 0x8FB7): (functions.sqr, 2 * costs.FLOAT_FUNCTION),
-    (0xAF33, 0x8FFA): (lambda x: 0 - x, costs.ROM_ROUTINE),
-    (0xAF3C, 0x9033): (functions.exp, costs.FLOAT_FUNCTION),
-    (0xAF3F, 0x9409): (functions.cos, costs.FLOAT_FUNCTION),
-    (0xAF42, 0x9410): (functions.sin, costs.FLOAT_FUNCTION),
-    (0xAF45, 0x9459): (functions.tan, 2 * costs.FLOAT_FUNCTION),
-    (0xAF48, 0x94B3): (functions.atn, costs.FLOAT_FUNCTION),
-    (0xAF4B, 0x8C47): (arithmetic.rounded, costs.ROM_ROUTINE),
-    (0xAF4E, 0x8C84): (abs, costs.ROM_ROUTINE),
+_FUNCTIONS: dict[int, tuple[Callable[[float], float], int]] = {
+    0xAF2A: (functions.log, costs.FLOAT_FUNCTION),
+    0xAF2D: (whole.integer, costs.FLOAT_ADDITION),
+    0xAF30: (functions.sqr, 2 * costs.FLOAT_FUNCTION),
+    0xAF33: (lambda x: 0 - x, costs.ROM_ROUTINE),
+    0xAF3C: (functions.exp, costs.FLOAT_FUNCTION),
+    0xAF3F: (functions.cos, costs.FLOAT_FUNCTION),
+    0xAF42: (functions.sin, costs.FLOAT_FUNCTION),
+    0xAF45: (functions.tan, 2 * costs.FLOAT_FUNCTION),
+    0xAF48: (functions.atn, costs.FLOAT_FUNCTION),
+    0xAF4B: (arithmetic.rounded, costs.ROM_ROUTINE),
+    0xAF4E: (abs, costs.ROM_ROUTINE),
 }
 
 
@@ -74,12 +74,11 @@ class Floats(Routines):
     def entries(self) -> Iterator[tuple[int, Routine]]:
         yield from super().entries()
         for from_memory, from_arg, operation, cost in _OPERATIONS:
-            for address in from_memory + from_arg:
-                operate = partial(self._operate, operation, address in from_memory)
-                yield address, Routine(operate, True, cost)
-        for addresses, (function, cost) in _FUNCTIONS.items():
-            for address in addresses:
-                yield address, Routine(partial(self._apply, function), True, cost)
+            yield from_arg, Routine(partial(self._operate, operation, False), True, cost)
+            if from_memory:
+                yield from_memory, Routine(partial(self._operate, operation, True), True, cost)
+        for address, (function, cost) in _FUNCTIONS.items():
+            yield address, Routine(partial(self._apply, function), True, cost)
 
     @property
     def fac(self) -> float:
@@ -105,11 +104,11 @@ class Floats(Routines):
         address = self.cpu.a | self.cpu.y << 8
         return unpack(bytes(self.cpu[address + step & 0xFFFF] for step in range(5)))
 
-    @at(0xAF00, 0x84B4, cost=costs.FLOAT_ADDITION)
+    @at(0xAF00, cost=costs.FLOAT_ADDITION)
     def ayint(self) -> None:
         self.ram[FAC + 3 : FAC + 5] = whole.to_signed(self.fac).to_bytes(2, signed=True)
 
-    @at(0xAF03, 0x793C, cost=costs.FLOAT_ADDITION)
+    @at(0xAF03, cost=costs.FLOAT_ADDITION)
     def givayf(self) -> None:
         self.fac = int.from_bytes((self.cpu.a, self.cpu.y), signed=True)
 
@@ -121,68 +120,68 @@ class Floats(Routines):
     def float_y(self) -> None:
         self.fac = self.cpu.y
 
-    @at(0xAF06, 0x8E42, cost=4 * costs.FLOAT_PRODUCT)
+    @at(0xAF06, cost=4 * costs.FLOAT_PRODUCT)
     def fout(self) -> None:
         text = format_number(self.fac) + b"\0"
         self.ram[_TEXT_BUFFER : _TEXT_BUFFER + len(text)] = text
         self.cpu.y, self.cpu.a = divmod(_TEXT_BUFFER, 256)
 
-    @at(0xAF09, 0x8052, cost=4 * costs.FLOAT_PRODUCT)
+    @at(0xAF09, cost=4 * costs.FLOAT_PRODUCT)
     def val(self) -> None:
         self.fac = parse_number(self.text_at(self.memory.word(INDEX), self.cpu.a, 1))[0]
 
-    @at(0xAF0C, 0x8815, cost=costs.FLOAT_ADDITION)
+    @at(0xAF0C, cost=costs.FLOAT_ADDITION)
     def getadr(self) -> None:
         take_address(self, self.fac)
 
-    @at(0xAF0F, 0x8C75, cost=costs.FLOAT_ADDITION)
+    @at(0xAF0F, cost=costs.FLOAT_ADDITION)
     def floatc(self) -> None:
         """FAC's top two bytes, with the exponent in X. Carry clear says that they are negative."""
         top = int.from_bytes(self.ram[FAC + 1 : FAC + 3])
         mantissa = top if self.cpu.p & CARRY else -(-top & 0xFFFF)
         self.fac = arithmetic.within_range(ldexp(mantissa, self.cpu.x - EXPONENT_BIAS - 16))
 
-    @at(0xAF36, 0x8FBE, cost=2 * costs.FLOAT_FUNCTION)
+    @at(0xAF36, cost=2 * costs.FLOAT_FUNCTION)
     def fpwr(self) -> None:
         self.fac = functions.power(read_accumulator(self.ram, ARG), self._in_view())
 
-    @at(0xAF51, 0x8C57)
+    @at(0xAF51)
     def sign(self) -> None:
         self.cpu.load_a((self.fac > 0) - (self.fac < 0) & 0xFF)
 
-    @at(0xAF54, 0x8C87)
+    @at(0xAF54)
     def fcomp(self) -> None:
         self.cpu.load_a(-arithmetic.compare(self._in_view(), self.fac) & 0xFF)
 
-    @at(0xAF5A, 0x8AB4)
+    @at(0xAF5A)
     def conupk(self) -> None:
         set_accumulator(self.ram, self._in_bank_1(), ARG)
         self.cpu.load_a(self.ram[FAC])
 
-    @at(0xAF5D, 0x8A89)
+    @at(0xAF5D)
     def romupk(self) -> None:
         set_accumulator(self.ram, self._in_view(), ARG)
         self.cpu.load_a(self.ram[FAC])
 
-    @at(0xAF60, 0x7A85)
+    @at(0xAF60)
     def movfrm(self) -> None:
         self.fac = self._in_bank_1()
 
-    @at(0xAF63, 0x8BD4)
+    @at(0xAF63)
     def movfm(self) -> None:
         self.fac = self._in_view()
 
-    @at(0xAF66, 0x8C00)
+    @at(0xAF66)
     def movmf(self) -> None:
         self._apply(arithmetic.rounded)
         for step, byte in enumerate(pack(self.fac)):
             self.cpu[self.xy + step & 0xFFFF] = byte
 
-    @at(0xAF69, 0x8C28)
+    @at(0xAF69)
     def movfa(self) -> None:
         self.fac = read_accumulator(self.ram, ARG)
 
-    @at(0xAF6C, 0x8C38)
+    @at(0xAF6C)
     def movaf(self) -> None:
         self._apply(arithmetic.rounded)
         set_accumulator(self.ram, self.fac, ARG)

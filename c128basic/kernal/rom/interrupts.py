@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from c128basic.kernal.rom.runner import Runner
 
 _NEVER = 1 << 62
-_RASTER_LINES = {"ntsc": 263, "pal": 312}
 
 
 class Interrupts(Routines):
@@ -67,7 +66,7 @@ class Interrupts(Routines):
     def _next_raster_match(self) -> int:
         registers, frame = self.hardware.vic.registers, self._clock.frame_cycles
         line = registers[vic.RASTER] | (registers[vic.CONTROL_1] & vic.RASTER_HIGH) << 1
-        lines = _RASTER_LINES[self._clock.video]
+        lines = vic.RASTER_LINES[self._clock.video]
         if not registers[vic.IRQ_ENABLE] & 1 or line >= lines:
             return _NEVER
         offset = -(-((line - vic.INTERRUPT_RASTER) % lines) * frame // lines)
@@ -151,7 +150,7 @@ class Interrupts(Routines):
         self.hardware.cias[1].read(cia.INTERRUPTS)
         self.leave()
 
-    @at(0xC024, 0xC194)
+    @at(0xC024)
     def acknowledge_raster(self) -> None:
         """The editor's part. Unless a program has taken over the VIC, it asks for line 255."""
         chip = self.hardware.vic
@@ -161,6 +160,6 @@ class Interrupts(Routines):
             chip.registers[vic.CONTROL_1] &= ~vic.RASTER_HIGH
         self.cpu.set_flag(CARRY, True)
 
-    @at(0xFFEA, 0xF5F8, 0xF63D, 0xFF9F, 0xC012, 0xC55D, 0x4006, 0xA84D)
+    @at(0xFFEA, 0xF63D, 0xFF9F, 0x4006)
     def already_done(self) -> None:
         """UDTIM, SCNKEY and BASIC's part: the jiffies, the keys and the music keep themselves."""

@@ -1,6 +1,7 @@
 """The addresses that machine code relies on, and what they hold at power-on."""
 
 from c128basic.chips.memory import CURRENT_BANK, ROM_FILL, Memory
+from c128basic.kernal.rom import tables
 
 NO_C64_MODE = "c128basic has no C64 mode"
 BASIC_ROM = 0x01  # the configuration in which BASIC runs, without I/O
@@ -38,8 +39,7 @@ ROUTINES_IN_RAM = (
     FROM_BANK_0, FROM_BANK_1, INDEX_IN_BANK_1, INDEX_IN_BANK_0, *_IN_EVERY_BANK,
 )  # fmt: skip
 
-_JMP = 0x4C
-_BYTES = {0: 0x2F, CURRENT_BANK: 15, USR_JUMP: _JMP, 0x0A02: 0xA5}
+_BYTES = {0: 0x2F, CURRENT_BANK: 15, USR_JUMP: tables.JMP, 0x0A02: 0xA5}
 _WORDS = {USR_JUMP + 1: ILLEGAL_QUANTITY, SYSTEM_VECTOR: WARM_START}
 _WORDS |= {MEMORY_BOTTOM: 0x1C00, MEMORY_TOP: 0xFF00}
 # BASIC's and the editor's vectors are there to be read. Changing them has no effect.
@@ -49,6 +49,7 @@ _OTHER_VECTORS = {
     0x033E: (0xFA80, 0xFAD9, 0xFB32, 0xFB8B, 0xFA80, 0xFBE4),
 }
 _ROM_REVISIONS = (0x7FFE, 0xBFFE, 0xCFFE, 0xFF80)
+_ROW_LOW_BYTES, _ROW_HIGH_BYTES = 0xC033, 0xC04C  # where the 40-column screen's rows begin
 _VIDEO_STANDARD = 0x0A03
 
 
@@ -70,5 +71,9 @@ def power_on(memory: Memory, video: str) -> None:
         bank[-len(vectors) :] = vectors
         for address in _IN_EVERY_BANK:
             bank[address] = ROM_FILL
+    for entry, opcode, target in tables.jumps():
+        memory.rom[entry : entry + 3] = opcode, target & 0xFF, target >> 8
+    for row, address in enumerate(range(0x400, 0x7E8, 40)):
+        memory.rom[_ROW_HIGH_BYTES + row], memory.rom[_ROW_LOW_BYTES + row] = divmod(address, 256)
     for address in _ROM_REVISIONS:
         memory.rom[address] = 1

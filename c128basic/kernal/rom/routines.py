@@ -25,7 +25,7 @@ def at(
 ) -> Callable[[Method], Method]:
     """Mark a method, plain or `Waiting`, as what is found at these addresses.
 
-    The first is the documented entry; the others are where that leads, which programs call too.
+    An entry of a jump table stands for the place that it leads to.
     If it `returns`, its RTS is done beforehand, so `cpu.pc` is the place that it returns to.
     """
 

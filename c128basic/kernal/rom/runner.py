@@ -8,7 +8,7 @@ from c128basic.chips.mmu import SYSTEM, Area
 from c128basic.clock import FOR_KEY, TURN, Waiting
 from c128basic.errors import BasicError, Unsupported
 from c128basic.kernal.monitor.commands import Monitor
-from c128basic.kernal.rom import layout
+from c128basic.kernal.rom import layout, tables
 from c128basic.kernal.rom.banking import Banking
 from c128basic.kernal.rom.files import Files, SerialBus
 from c128basic.kernal.rom.floats import Floats
@@ -31,6 +31,7 @@ class Runner:
         self.cpu = Cpu(hardware.clock, hardware.memory)
         self.on_fault: Callable[[Exception], None] | None = None  # of hooked code
         self.routines: dict[int, Routine] = {}
+        self._destinations = tables.destinations()
         self._unpaused: list[tuple[str, int]] = []  # the jobs under way, and their deadlines
         self._hooks = ChannelHooks(self)
         self._interrupts = Interrupts(self)
@@ -39,7 +40,8 @@ class Runner:
             self.add(family(self))
 
     def add(self, family: Routines) -> None:
-        self.routines.update(family.entries())
+        for address, routine in family.entries():
+            self.routines[self._destinations.get(address, address)] = routine
 
     def call(self, address: int, configuration: int = SYSTEM) -> Waiting[None]:
         """JSR, from BASIC."""

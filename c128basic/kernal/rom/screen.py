@@ -1,60 +1,87 @@
 """The screen editor's entry points, and the VDC's."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from c128basic.chips import vdc
 from c128basic.chips.cpu import CARRY
 from c128basic.clock import Waiting
 from c128basic.kernal.editor import variables
-from c128basic.kernal.rom.routines import Routines, at
+from c128basic.kernal.rom.routines import Routine, Routines, at
+from c128basic.listing.petscii import from_screen_code
 
 _FUNCTION_KEYS = range(1, 11)
 
+# Inner routines that programs call by address: those of ESC @ to ESC Z, and of control codes.
+_ESCAPES = (
+    0xCA9F, 0xCAED, 0xCA16, 0xCAEA, 0xCA52, 0xCB0B, 0xCB21, 0xCB37, 0xCB3A, 0xCA3D, 0xCBB1, 0xCB52,
+    0xCAE2, 0xCAE5, 0xCB48, 0xC77D, 0xCA8B, 0xCA76, 0xCB3F, 0xCAF2, 0xCA14, 0xCAFE, 0xCABC, 0xCACA,
+    0xCD2C, 0xC983, 0xC980,
+)  # fmt: skip
+_CONTROLS = {
+    0xC76F: 13, 0xC363: 17, 0xC85A: 17, 0xC854: 29, 0xC867: 145, 0xC875: 157, 0xC880: 14,
+    0xC892: 142, 0xC8BF: 146, 0xC8C2: 18, 0xC8E3: 148, 0xC91B: 20, 0xC98E: 7,
+}  # fmt: skip
+
 
 class Screen(Routines):
-    @at(0xFF81, 0xC000, 0xC07B)
+    def entries(self) -> Iterator[tuple[int, Routine]]:
+        yield from super().entries()
+        for letter, address in enumerate(_ESCAPES, ord("@")):
+            yield address, Routine(partial(self.hardware.editor.escape, letter), True, 0)
+        for address, code in _CONTROLS.items():
+            yield address, Routine(partial(self._obey, code), True, 0)
+
+    def _obey(self, code: int) -> None:
+        self.ram[variables.QUOTE] = self.ram[variables.INSERTS] = 0
+        self.hardware.editor.write(bytes([code]))
+
+    @at(0xFF81)
     def cint(self) -> None:
         self.hardware.editor.initialise()
 
-    @at(0xC003, 0xCC34)
+    @at(0xC003)
     def display(self) -> None:
         self.hardware.editor.put(self.cpu.a, self.cpu.x)
 
-    @at(0xC006, 0xC234)
+    @at(0xC006)
     def take_key(self) -> None:
         self.answer_key(self.hardware.keyboard.get())
 
-    @at(0xC009, 0xC29B)
+    @at(0xC009)
     def read_line(self) -> Waiting[None]:
         self.answer((yield from self.hardware.editor.read()))
 
-    @at(0xC00C, 0xC72D)
+    @at(0xC00C)
     def print(self) -> None:
         self.hardware.editor.write(bytes([self.cpu.a]))
         self.answer(self.cpu.a)
 
-    @at(0xC015, 0xC651)
+    @at(0xC015)
     def repeat(self) -> None:
         """The end of the keyboard scan, for hooks on it. The host has buffered the key already."""
 
-    @at(0xFFED, 0xC00F, 0xCC5B)
+    @at(0xFFED)
     def scrorg(self) -> None:
         cpu, editor = self.cpu, self.hardware.editor
         cpu.y, cpu.x = editor.window_size
         cpu.load_a(self.ram[variables.LAST_COLUMN])
         cpu.set_flag(CARRY, True)
 
-    @at(0xFFF0, 0xC018, 0xCC6A)
+    @at(0xFFF0)
     def plot(self) -> None:
         cpu, editor = self.cpu, self.hardware.editor
         moving = not cpu.p & CARRY
         if not moving or editor.plot(cpu.x, cpu.y):
-            # After a move, a stray borrow makes the row that is given back one too low.
-            cpu.x, cpu.y = editor.row - moving & 0xFF, editor.column
+            # After most moves, a stray borrow makes the row that is given back one too low.
+            at_edge = editor.columns == 40 and editor.column == editor.window_size[1]
+            cpu.x, cpu.y = editor.row - (moving and not at_edge) & 0xFF, editor.column
             self.answer(cpu.y)
         else:
             cpu.load_a(cpu.x + self.ram[variables.TOP] & 0xFF)
             cpu.set_flag(CARRY, True)
 
-    @at(0xC01B, 0xCD57)
+    @at(0xC01B)
     def cursor(self) -> None:
         self.hardware.editor.update_cursor()
 
@@ -66,27 +93,27 @@ class Screen(Routines):
     def hide_cursor(self) -> None:
         self.hardware.editor.hide_cursor()
 
-    @at(0xC01E, 0xC9C1)
+    @at(0xC01E)
     def escape(self) -> None:
         self.hardware.editor.escape(self.cpu.a)
 
-    @at(0xFF65, 0xC021, 0xCCA2)
+    @at(0xFF65)
     def pfkey(self) -> None:
         cpu = self.cpu
         text = self.text_at(cpu.word(cpu.a), cpu.y, cpu[cpu.a + 2])
         defined = cpu.x in _FUNCTION_KEYS and self.hardware.keyboard.define(cpu.x, text)
         cpu.set_flag(CARRY, not defined)
 
-    @at(0xFF62, 0xC027, 0xCE0C)
+    @at(0xFF62)
     def dlchr(self) -> None:
         self.hardware.editor.load_font()
 
-    @at(0xFF5F, 0xC02A, 0xCD2E)
+    @at(0xFF5F)
     def swapper(self) -> None:
         editor = self.hardware.editor
         editor.select(40 if editor.columns == 80 else 80)
 
-    @at(0xC02D, 0xCA1B)
+    @at(0xC02D)
     def window(self) -> None:
         cpu = self.cpu
         self.hardware.editor.set_corner(cpu.a, cpu.x, bottom_right=bool(cpu.p & CARRY))
@@ -104,6 +131,52 @@ class Screen(Routines):
     @at(0xC150)
     def home(self) -> None:
         self.hardware.editor.home()
+
+    @at(0xC15C)
+    def point_to_row(self) -> None:
+        """Make a row that was stored in 235 take effect."""
+        editor = self.hardware.editor
+        editor.plot(editor.row, editor.column)
+
+    @at(0xC4A5)
+    def clear_row(self) -> None:
+        editor = self.hardware.editor
+        row, column = editor.row, editor.column
+        if editor.plot(self.cpu.x - self.ram[variables.TOP] & 0xFF, editor.window_size[1]):
+            editor.escape(ord("P"))
+            editor.plot(row, column)
+
+    @at(0xCC2F)
+    def display_in_current_colour(self) -> None:
+        self.hardware.editor.put(self.cpu.a, self.ram[variables.COLOUR])
+
+    @at(0xC322)
+    def print_screen_code(self) -> None:
+        ram, code = self.ram, self.cpu.a
+        reverse, quote = ram[variables.REVERSE], ram[variables.QUOTE]
+        ram[variables.REVERSE] |= code & 0x80
+        self.hardware.editor.write(bytes([from_screen_code(code & 0x7F)]))
+        ram[variables.REVERSE], ram[variables.QUOTE] = reverse, quote
+
+    @at(0xCB58)
+    def read_cell(self) -> None:
+        editor, ram = self.hardware.editor, self.ram
+        codes, colours = editor.screen_cells(editor.columns)
+        cell = (ram[variables.ROW] * editor.columns + ram[variables.COLUMN]) % len(codes)
+        ram[variables.READ_COLOUR], self.cpu.y = colours[cell], ram[variables.COLUMN]
+        self.cpu.load_a(codes[cell])
+
+    @at(0xCDE6)
+    def address_character(self) -> None:
+        self._address_vdc(variables.ROW_ADDRESS)
+
+    @at(0xCDF9)
+    def address_attribute(self) -> None:
+        self._address_vdc(variables.ROW_COLOUR_ADDRESS)
+
+    def _address_vdc(self, row_pointer: int) -> None:
+        """Point the VDC at column Y of the cursor's row."""
+        self.hardware.vdc.set_pair(vdc.UPDATE_ADDRESS, self.memory.word(row_pointer) + self.cpu.y)
 
     @at(0xCDCC)
     def write_vdc(self) -> None:

@@ -14,11 +14,11 @@ _TIMEOUT = 0x0A0E
 
 
 class System(Routines):
-    @at(0xFF8A, 0xE056)
+    @at(0xFF8A)
     def restor(self) -> None:
         self.hardware.restore_vectors()
 
-    @at(0xFF8D, 0xE05B)
+    @at(0xFF8D)
     def vector(self) -> None:
         """Carry set copies the kernal's vectors to X/Y, and carry clear from there."""
         cpu = self.cpu
@@ -27,7 +27,7 @@ class System(Routines):
             source, target = reversed(places) if cpu.p & CARRY else places
             cpu[target] = cpu[source]
 
-    @at(0xFF84, 0xE109)
+    @at(0xFF84)
     def ioinit(self) -> None:
         self.hardware.reset_cias()
         self.hardware.vic.reset()
@@ -44,25 +44,25 @@ class System(Routines):
     def initialise_vdc(self) -> None:
         self.hardware.vdc.reset()
 
-    @at(0xFF87, 0xE093)
+    @at(0xFF87)
     def ramtas(self) -> None:
         """The real one also wipes the zero page, which only a restart survives."""
         self.memory.set_word(layout.MEMORY_BOTTOM, 0x1C00)
         self.memory.set_word(layout.MEMORY_TOP, 0xFF00)
 
-    @at(0xFF90, 0xF75C)
+    @at(0xFF90)
     def setmsg(self) -> None:
         self.ram[layout.MESSAGES] = self.cpu.a
 
-    @at(0xFFA2, 0xF75F)
+    @at(0xFFA2)
     def settmo(self) -> None:
         self.ram[_TIMEOUT] = self.cpu.a
 
-    @at(0xFF99, 0xF763)
+    @at(0xFF99)
     def memtop(self) -> None:
         self._read_or_set(layout.MEMORY_TOP)
 
-    @at(0xFF9C, 0xF772)
+    @at(0xFF9C)
     def membot(self) -> None:
         self._read_or_set(layout.MEMORY_BOTTOM)
 
@@ -72,17 +72,17 @@ class System(Routines):
         else:
             self.memory.set_word(address, self.xy)
 
-    @at(0xFFF3, 0xF781)
+    @at(0xFFF3)
     def iobase(self) -> None:
         self.cpu.y, self.cpu.x = divmod(IO_START, 256)
 
-    @at(0xFFDB, 0xF665, 0xF666)
+    @at(0xFFDB, 0xF666)
     def settim(self) -> None:
         cpu = self.cpu
         cpu[_JIFFIES + 2], cpu[_JIFFIES + 1], cpu[_JIFFIES] = cpu.a, cpu.x, cpu.y
         cpu.set_flag(MASKED, False)
 
-    @at(0xFFDE, 0xF65E)
+    @at(0xFFDE)
     def rdtim(self) -> None:
         cpu = self.cpu
         cpu.y, cpu.x, cpu.a = self.text_at(_JIFFIES, 3, 0)
@@ -104,6 +104,6 @@ class System(Routines):
         """Where POKE 808,112 and POKE 808,100 lead."""
         self.cpu.set_flag(ZERO, False)
 
-    @at(0xFF4D, 0xE24B)
+    @at(0xFF4D)
     def c64_mode(self) -> None:
         raise Unsupported(layout.NO_C64_MODE)
