@@ -46,6 +46,7 @@ class Bus:
     """The DOS is imported when it is needed, since most runs never use their folder."""
 
     def __init__(self, drives: Mapping[int, Path], printer: Path | None) -> None:
+        self.origin: Path | None = None  # the running program's file, which a save should resemble
         self._unused_folders: dict[int, Path] = {}
         self._devices: dict[int, Peripheral] = {}
         for unit, path in drives.items():
@@ -69,7 +70,7 @@ class Bus:
 
     def device(self, unit: int) -> Peripheral | None:
         if (folder := self._unused_folders.pop(unit, None)) and folder.is_dir():
-            self._devices[unit] = _drive(folder)
+            self._devices[unit] = _drive(folder, self.origin)
         return self._devices.get(unit)
 
     def shut_down(self) -> None:
@@ -78,8 +79,8 @@ class Bus:
                 devices.callback(device.shut_down)
 
 
-def _drive(path: Path) -> Peripheral:
+def _drive(path: Path, origin: Path | None = None) -> Peripheral:
     from c128basic.drives.dos import Drive
     from c128basic.drives.mounting import open_volume
 
-    return Drive(open_volume(path))
+    return Drive(open_volume(path, origin))

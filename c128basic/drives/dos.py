@@ -9,7 +9,7 @@ from c128basic.drives.bus import END_OF_FILE, NOTHING_TO_READ
 from c128basic.drives.commands import Commands
 from c128basic.drives.open_files import OpenFiles
 from c128basic.drives.status import DosError, Status, status_line
-from c128basic.drives.streams import Reader, Writer
+from c128basic.drives.streams import Reader, Records, Writer
 from c128basic.drives.volume import Volume
 from c128basic.errors import InputError
 
@@ -60,8 +60,11 @@ class Drive:
         if command := self._command:
             self._command = b""
             self._execute(command)
-        elif (stream := self._files.get(channel)) and (status := stream.end_write()) is not None:
-            self._report(status)
+        elif isinstance(stream := self._files.get(channel), Records):
+            with self._faults_reported():
+                # An error that nobody has read outlasts the record, such as RECORD's 50.
+                if stream.end_write() and not self.failed:
+                    self._report(Status.OK)
 
     def read(self, channel: int) -> tuple[int, int]:
         if channel == _COMMAND_CHANNEL:

@@ -19,6 +19,7 @@ from c128basic.drives.status import DosError, Status
 from c128basic.drives.trash import Trash
 from c128basic.drives.volume import (
     NAME_LENGTH,
+    PADDING,
     Entry,
     Kind,
     Label,
@@ -57,12 +58,17 @@ class _Source(NamedTuple):
 class Folder(Volume):
     model = CBM_1581
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, origin: Path | None = None) -> None:
+        """A program saved under the name of the listing `origin` is a listing too."""
         self._path = path.resolve()
         self._trash = Trash(self._path)
         self._label = Label(from_host(self._path.name)[:NAME_LENGTH], b"01", b" 3D")
         self._slots: list[Entry | None] = []
         self._former_sources: dict[bytes, _Source] = {}  # of programs scratched or renamed
+        if origin and origin.is_file() and _is_listing_name(origin.name):
+            with suppress(OSError):
+                source = _source_of(origin.name, origin.read_bytes())
+                self._remember(next(_names_for(origin.name)), source)
         with suppress(DosError):  # a folder that cannot be read says so when it is used
             self.refresh()
         # However much the folder holds already, a run starts with half a disk of room.
@@ -134,36 +140,38 @@ class Folder(Volume):
         self.check_writable()
         if len(self.entries()) >= self._most_files or not self.blocks_free():
             raise DosError(Status.DISK_FULL)
+        name = _without_remark(name)
         self._unused(_host_name(name, kind))
         return self._add(Entry(name, kind, 0, _UNCLOSED, closed=False))
 
     def store(self, entry: Entry, data: bytes, record_length: int = 0) -> Entry:
-        return self._save(entry, bytes([record_length]) + data if record_length else data)
+        return self._save(entry, data, record_length, keep_old=False)
 
-    def replace(self, entry: Entry, data: bytes) -> Entry:
-        return self._save(entry, data, keep_old=True)
+    def replace(self, entry: Entry, data: bytes, record_length: int = 0) -> Entry:
+        return self._save(entry, data, record_length, keep_old=True)
 
     def delete(self, entry: Entry) -> None:
         if entry.closed:
             self.check_writable(entry)
-            self._remember_source(entry)
+            self._remember(entry.name, self._source(entry))
             with host_errors():
                 self._trash.move(self._file(entry))
         self._update(entry, None)
 
     def rename(self, entry: Entry, name: bytes) -> None:
-        if not entry.closed:
-            raise DosError(Status.WRITE_FILE_OPEN)
         self.check_writable(entry)
-        if entry.typeless:
+        name = _without_remark(name)
+        if not entry.closed:
+            self._update(entry, entry._replace(name=name))
+        elif entry.typeless:
             self.write(name, entry.kind, self.read(entry))
             self.delete(entry)
-            return
-        self._remember_source(entry)
-        file = self._unused(to_host(name) + _suffix(entry))
-        with host_errors():
-            self._file(entry).rename(file)
-        self._update(entry, entry._replace(name=name, place=file.name))
+        else:
+            self._remember(entry.name, self._source(entry))
+            file = self._unused(to_host(name) + _suffix(entry))
+            with host_errors():
+                self._file(entry).rename(file)
+            self._update(entry, entry._replace(name=name, place=file.name))
 
     def format(self, name: bytes, disk_id: bytes | None) -> None:
         self.check_writable()
@@ -178,12 +186,12 @@ class Folder(Volume):
             if not entry.closed:
                 self.delete(entry)
 
-    def _save(self, entry: Entry, data: bytes, *, keep_old: bool = False) -> Entry:
+    def _save(self, entry: Entry, data: bytes, record_length: int, *, keep_old: bool) -> Entry:
         self.check_writable(entry)
-        if self.blocks_for(len(data) - (entry.kind == Kind.REL), entry.kind) > (
-            self.blocks_free() + max(1, entry.blocks)
-        ):
+        if self.blocks_for(len(data), entry.kind) > self.blocks_free() + max(1, entry.blocks):
             raise DosError(Status.DISK_FULL)
+        if entry.kind == Kind.REL:
+            data = bytes([record_length]) + data
         with host_errors():
             old = self._file(entry) if entry.closed and self._file(entry).exists() else None
             host_name, contents = self._stored_form(entry, data, exists=old is not None)
@@ -213,17 +221,12 @@ class Folder(Volume):
         too_large = entry.blocks > BLOCKS
         if too_large or not (entry.typeless or entry.kind == Kind.PRG):
             return None
-        host_name, contents = str(entry.place), self._contents(entry)
-        if listing := host_text.as_listing(contents, host_name):
-            return _Source(host_name, listing.case)
-        if _suffix(entry) == _LISTING:
-            return _Source(host_name, Case.LOWER if is_text(contents) else None)
-        return None
+        return _source_of(str(entry.place), self._contents(entry))
 
-    def _remember_source(self, entry: Entry) -> None:
-        if source := self._source(entry):
-            for name in (entry.name, from_host(source.host_name)[:NAME_LENGTH]):
-                self._former_sources[folded(name)] = source
+    def _remember(self, name: bytes, source: _Source | None) -> None:
+        if source:
+            for alias in (name, from_host(source.host_name)[:NAME_LENGTH]):
+                self._former_sources[folded(alias)] = source
 
     def _scan(self) -> Iterator[tuple[str, os.stat_result]]:
         with os.scandir(self._path) as files:
@@ -290,9 +293,21 @@ class Folder(Volume):
             self._add(new)
 
 
+def _source_of(host_name: str, contents: bytes) -> _Source | None:
+    if listing := host_text.as_listing(contents, host_name):
+        return _Source(host_name, listing.case)
+    if _split(host_name)[1] == _LISTING:
+        return _Source(host_name, Case.LOWER if is_text(contents) else None)
+    return None
+
+
 def _split(host_name: str) -> tuple[str, str]:
     stem, suffix = os.path.splitext(host_name)
     return stem, suffix.lower()
+
+
+def _is_listing_name(host_name: str) -> bool:
+    return _split(host_name)[1] == _LISTING and not host_name.startswith(".")
 
 
 def _suffix(entry: Entry) -> str:
@@ -304,6 +319,10 @@ def _suffix_for(kind: Kind) -> str:
     if suffix not in _KINDS:
         raise DosError(Status.FILE_TYPE_MISMATCH)
     return suffix
+
+
+def _without_remark(name: bytes) -> bytes:
+    return name.partition(PADDING)[0]
 
 
 def _host_name(name: bytes, kind: Kind) -> str:

@@ -10,12 +10,12 @@ from c128basic.drives.volume import Volume
 from c128basic.errors import InputError
 
 
-def open_volume(path: Path) -> Volume:
+def open_volume(path: Path, origin: Path | None = None) -> Volume:
     """A folder, or an image whose size and directory are sound."""
     if path.is_dir():
         from c128basic.drives.folder import Folder
 
-        return Folder(path)
+        return Folder(path, origin)
     if not path.is_file():
         raise InputError(f"{path}: there is no such folder or disk image")
     from c128basic.drives.image import ImageFile

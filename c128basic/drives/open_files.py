@@ -213,9 +213,9 @@ class OpenFiles:
 def new_name(text: bytes) -> bytes:
     if has_wildcard(text):
         raise DosError(Status.WILDCARD_IN_NAME)
-    if not (name := text.partition(PADDING)[0][:NAME_LENGTH]):
+    if not text or text.startswith(PADDING):
         raise DosError(Status.NO_NAME)
-    return name
+    return text[:NAME_LENGTH]
 
 
 def _check_kind(entry: Entry, wanted: Kind | None) -> None:

@@ -20,10 +20,6 @@ class Stream:
         """Whether the bytes were taken."""
         return False
 
-    def end_write(self) -> Status | None:
-        """A PRINT# has ended. What the status becomes, if it changes."""
-        return None
-
     def flush(self) -> None:
         """Save what a real drive would have on the disk without a close."""
 
@@ -121,14 +117,17 @@ class Records(Stream):
         self._written = self._changed = True
         return True
 
-    def end_write(self) -> Status | None:
+    def end_write(self) -> bool:
+        """A PRINT# has ended. Says whether it wrote a record."""
         if not self._written:
-            return None
+            return False
         overflow = self._overflow
         self.write(bytes(self._length - self._position))
         self._written = self._overflow = False
         self._next_record()
-        return Status.OVERFLOW_IN_RECORD if overflow else Status.OK
+        if overflow:
+            raise DosError(Status.OVERFLOW_IN_RECORD)
+        return True
 
     def flush(self) -> None:
         if self._changed:

@@ -103,9 +103,9 @@ class Volume(ABC):
         """The file as LOAD gets it."""
         return self.read(entry)
 
-    def replace(self, entry: Entry, data: bytes) -> Entry:
+    def replace(self, entry: Entry, data: bytes, record_length: int = 0) -> Entry:
         """`store`, where the old contents are not part of the new."""
-        return self.store(entry, data)
+        return self.store(entry, data, record_length)
 
     def write(
         self,
@@ -118,7 +118,7 @@ class Volume(ABC):
     ) -> Entry:
         """Make a whole file at once."""
         if replacing:
-            return self.replace(replacing._replace(kind=kind), data)
+            return self.replace(replacing._replace(kind=kind), data, record_length)
         entry = self.begin(name, kind)
         try:
             return self.store(entry, data, record_length)

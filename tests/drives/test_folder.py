@@ -1,5 +1,7 @@
 """How a host folder's files map to the drive's."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -108,6 +110,19 @@ def test_a_program_saved_over_a_listing_stays_text(tmp_path, saving):
     assert list(host_files(tmp_path / TRASH).values()) == [old]
 
 
+def test_a_listing_from_another_folder_saves_itself_as_text(tmp_path):
+    origin, drive = tmp_path / "game.bas", tmp_path / "drive"
+    origin.write_text('10 SCRATCH "GAME":DSAVE "GAME":DSAVE "OTHER"\n')
+    drive.mkdir()
+    with Machine(drives={8: drive}) as machine:
+        machine.load(origin)
+        machine.parts.channels.bus.origin = origin
+        machine.start()
+        machine.run()
+    assert sorted(host_files(drive)) == ["game.bas", "other.prg"]
+    assert host_files(drive)["game.bas"] == origin.read_bytes()
+
+
 def test_a_listing_keeps_its_letter_case(tmp_path):
     (tmp_path / "game.bas").write_text('10 print "old"\n')
     run(tmp_path, '10 DSAVE "@GAME":DVERIFY "GAME"')
@@ -170,3 +185,9 @@ def test_a_folder_has_no_blocks(tmp_path):
     dos = Dos(tmp_path)
     dos.drive.open(5, b"#")
     assert [dos.command(text) for text in (b"U1 5 0 40 0", b"U2 5 0 1 0", b"B-A 0 1 0")] == [66] * 3
+
+
+def test_the_example_in_the_manual(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "disks.md").read_text(encoding="utf-8")
+    assert run(tmp_path, manual.split("```basic")[1].split("```")[0]) == "ADA 900"
+    assert host_files(tmp_path) == {"scores.seq": b"ADA\r 900 \r"}

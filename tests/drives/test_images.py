@@ -85,7 +85,14 @@ def test_we_read_what_the_d64_package_writes(tmp_path, kind):
 
 def test_a_1571_cannot_index_more_than_720_blocks(tmp_path):
     program = '10 DOPEN#1,"R",L254:FOR R=721 TO 720 STEP -1:RECORD#1,R:PRINT#1,"X":PRINT DS:NEXT'
-    assert run(blank_image(tmp_path, "d71"), program).split() == ["52", "0"]
+    assert run(blank_image(tmp_path, "d71"), program).split() == ["52", "50"]
+
+
+def test_a_file_replaced_by_a_relative_one_has_its_record_length():
+    image = Image.blank(D64, b"TEST")
+    old = image.write(b"F", Kind.SEQ, b"X")
+    new = image.write(b"F", Kind.REL, LONG, replacing=old, record_length=8)
+    assert (image.record_length(new), image.read(new), new.blocks) == (8, LONG, 9)
 
 
 def test_the_directory_of_a_d64_has_144_entries():
