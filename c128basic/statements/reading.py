@@ -6,16 +6,14 @@ from c128basic.clock import FOR_KEY, TURN, Waiting
 from c128basic.costs import interpreter as costs
 from c128basic.drives.bus import READ_TIMEOUT
 from c128basic.errors import BasicError, Break, Error
-from c128basic.numbers.text import parse_number
 from c128basic.statements.family import Family, Parts, statement
 from c128basic.vm.arguments import Arguments
+from c128basic.vm.fields import FIELD_ENDS, STATEMENT_ENDS, Field, read_field
 from c128basic.vm.line_io import LineIO
 from c128basic.vm.variables import Target
 
-_STRING_FIELD = re.compile(rb' *(?:"([^"\0]{0,255})"? *|([^,:\0]{0,255}))')
 _PROMPT = re.compile(rb' *"[^"]*" *;')
-_FIELD_ENDS, _STATEMENT_ENDS = b",:\0", b":\0"
-_DATA, _QUOTE = 0x83, ord('"')
+_QUOTE = ord('"')
 
 
 class ReadingStatements(Family):
@@ -31,47 +29,26 @@ class ReadingStatements(Family):
             return
         number = args.word()
         self.parts.clock.spend(costs.LINE_SEARCHED * vm.steps.text.lines_searched(None, number))
-        vm.data_position = vm.step_of_line(number).position
+        vm.data.position = vm.step_of_line(number).position
 
     @statement("READ")
     def read(self, args: Arguments) -> None:
-        vm = self.parts.vm
-        data, position = vm.steps.text.data, vm.data_position
+        data = self.parts.vm.data
+        position = data.position
         while True:
             target = args.target()
-            if data[position] in _STATEMENT_ENDS:
-                position = self._find_data(position)
-            position = self._read_field(target, data, position + 1)
-            if data[position] not in _FIELD_ENDS:
+            field = data.field(position, target.is_string)
+            position = self._assign(target, field)
+            if not field.is_clean:
                 raise BasicError(Error.TYPE_MISMATCH)
             if not _another(args):
                 break
-        vm.data_position = position
+        data.position = position
 
-    def _find_data(self, boundary: int) -> int:
-        text, clock = self.parts.vm.steps.text, self.parts.clock
-        while not text.ends_program(boundary):
-            start = text.next_statement(boundary)
-            clock.spend(costs.DATA_STATEMENT)
-            if text.data[start] == _DATA:
-                return start
-            boundary = text.statement_end(start)
-            clock.spend(costs.SKIPPED_BYTE * (boundary - start))
-        raise BasicError(Error.OUT_OF_DATA)
-
-    def _read_field(self, target: Target, data: bytes, start: int) -> int:
-        """Assign the field, and give the place after it, where a comma or the end should be."""
-        if target.is_string:
-            found = _STRING_FIELD.match(data, start)
-            assert found
-            value, end = found[1] or found[2] or b"", found.end()
-            target.set(value)
-            self.parts.clock.spend(costs.FIELD + costs.STRING_BYTE * len(value))
-        else:
-            number, end = parse_number(data, start)
-            target.set(number)
-            self.parts.clock.spend(costs.FIELD + costs.number(data[start:end]))
-        return end
+    def _assign(self, target: Target, field: Field) -> int:
+        target.set(field.value)
+        self.parts.clock.work += field.cost
+        return field.end
 
     @statement("INPUT")
     def input(self, args: Arguments) -> Waiting[None]:
@@ -99,10 +76,10 @@ class ReadingStatements(Family):
         data, position = b"," + reply + b"\0", 0
         while True:
             target = args.target()
-            if data[position] in _STATEMENT_ENDS:
+            if data[position] in STATEMENT_ENDS:
                 data, position = b"," + (yield from self._ask(b"?? ")) + b"\0", 0
-            position = self._read_field(target, data, position + 1)
-            if data[position] not in _FIELD_ENDS:
+            position = self._assign(target, read_field(data, position + 1, target.is_string))
+            if data[position] not in FIELD_ENDS:
                 if io.file:
                     raise BasicError(Error.FILE_DATA)
                 self.parts.channels.write(b"?REDO FROM START\r")
@@ -158,8 +135,8 @@ class ReadingStatements(Family):
             self.parts.clock.spend(costs.GOT_KEY)
             target.set(data[: key != 0])
             return 0
-        rest = data[self._read_field(target, data, 0)]
-        if rest not in _FIELD_ENDS:
+        rest = data[self._assign(target, read_field(data, 0, False))]
+        if rest not in FIELD_ENDS:
             raise BasicError(Error.FILE_DATA if self._io.file else Error.TYPE_MISMATCH)
         return rest
 

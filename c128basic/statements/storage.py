@@ -98,14 +98,14 @@ class StorageStatements(Family):
 
     def _publish_data(self) -> None:
         vm, memory = self.parts.vm, self.parts.memory
-        position = vm.data_position
+        position = vm.data.position
         memory.set_word(_DATA_POINTER, position + vm.program.shift)
         if line := vm.steps.text.line_at(position):
             memory.set_word(_DATA_LINE, line)
 
     def _absorb_data(self, address: int) -> None:
         vm = self.parts.vm
-        vm.data_position = max(self.parts.memory.word(_DATA_POINTER) - vm.program.shift, 0)
+        vm.data.position = max(self.parts.memory.word(_DATA_POINTER) - vm.program.shift, 0)
 
     def _publish_seed(self) -> None:
         self.parts.memory.ram0[_SEED] = pack(self.parts.vm.seed)

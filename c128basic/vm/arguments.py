@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from c128basic.errors import BasicError, Error
-from c128basic.numbers.whole import to_byte, to_word
 from c128basic.vm.variables import Target, Value, Variables
 
 Default = TypeVar("Default", int, None, int | None)
@@ -90,9 +89,11 @@ class Arguments:
         return value
 
     def number(self) -> float:
-        value = self.value()
-        if isinstance(value, bytes):
+        item = self._items[self._index]
+        value: float = item.evaluate()
+        if item.is_string:
             raise BasicError(Error.TYPE_MISMATCH)
+        self._index += 1
         return value
 
     def string(self) -> bytes:
@@ -102,10 +103,13 @@ class Arguments:
         return value
 
     def byte(self, low: int = 0, high: int = 0xFF) -> int:
-        return _within(to_byte(self.number()), low, high)
+        return self.word(low, high)
 
     def word(self, low: int = 0, high: int = 0xFFFF) -> int:
-        return _within(to_word(self.number()), low, high)
+        value = self.number()
+        if low <= value < high + 1:
+            return int(value)
+        raise BasicError(Error.ILLEGAL_QUANTITY)
 
     def next_field(self) -> bool:
         """Step over the comma before an optional argument, and say whether that is there."""
@@ -129,13 +133,7 @@ class Arguments:
             self._index += 1
         else:
             self._items, self._index = (Item(item.offset, item.first_byte), END), 0
-        return item.name, [subscript() for subscript in item.subscripts]
+        return item.name, [each() for each in item.subscripts] if item.subscripts else []
 
     def target(self) -> Target:
         return self._variables.target(*self.reference())
-
-
-def _within(value: int, low: int, high: int) -> int:
-    if low <= value <= high:
-        return value
-    raise BasicError(Error.ILLEGAL_QUANTITY)

@@ -54,7 +54,7 @@ class Linker:
             if op is Op.LOCATE:
                 target = operand
             if op is Op.STORE:
-                made = self._store(*target, *_take(stack, 2))
+                made = self._store(*target, *take(stack, 2))
             else:
                 made = self._closure(op, operand, stack)
             stack.append(self._guarded(made, *guard) if guard else made)
@@ -85,18 +85,18 @@ class Linker:
                 get, empty = state.variables.values.get, empty_value(operand)
                 return lambda: get(operand, empty)
             case Op.ELEMENT:
-                return self._element(operand[0], _take(stack, operand[1]))
+                return self._element(operand[0], take(stack, operand[1]))
             case Op.APPLY:
                 primitive = PRIMITIVES[operand]
-                return _apply(primitive.function, _take(stack, len(primitive.takes)))
+                return _apply(primitive.function, take(stack, len(primitive.takes)))
             case Op.MULTIPLY:
-                return self._multiply(*_take(stack, 2))
+                return self._multiply(*take(stack, 2))
             case Op.COMPARE:
-                left, right = _take(stack, 2)
+                left, right = take(stack, 2)
                 by_sign = tuple(-(sign in operand) for sign in "=><")
                 return lambda: by_sign[compare(left(), right())]
             case Op.COMPARE_STRINGS:
-                left, right = _take(stack, 2)
+                left, right = take(stack, 2)
                 holds = STRING_RELATIONS[operand]
                 return lambda: -holds(left(), right())
             case Op.RND:
@@ -108,11 +108,11 @@ class Linker:
             case Op.STRING_TRUTH:
                 return self._string_truth(stack.pop(), operand)
             case Op.LOCATE:
-                return self._locate(operand[0], _take(stack, operand[1]))
+                return self._locate(operand[0], take(stack, operand[1]))
             case Op.OPEN_FOR:
                 return lambda: open_for(state.frames, operand)
         assert op is Op.FAULT
-        return _fault(_take(stack, len(stack)), operand)
+        return _fault(take(stack, len(stack)), operand)
 
     def _guarded(self, operand: Thunk, depth: int, temporaries: int) -> Thunk:
         state = self._state
@@ -225,7 +225,7 @@ class Linker:
         return store_number
 
 
-def _take(stack: list[Thunk], count: int) -> list[Thunk]:
+def take(stack: list[Any], count: int) -> list[Any]:
     taken = stack[len(stack) - count :]
     del stack[len(stack) - count :]
     return taken

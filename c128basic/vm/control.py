@@ -180,10 +180,10 @@ class _Control:
         state = self._state
 
         def come_back() -> Step:
-            back: Step
-            _, back, action = stack.unwind(state.frames, stack.GOSUB, Error.RETURN_WITHOUT_GOSUB)
+            frame = stack.unwind(state.frames, stack.GOSUB, Error.RETURN_WITHOUT_GOSUB)
+            back: Step = frame[1]
             state.depth = max(state.depth - GOSUB_DEPTH, 0)
-            if action:
+            if action := frame[2]:
                 action()
             return back
 

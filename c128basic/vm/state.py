@@ -8,6 +8,7 @@ from c128basic.clock import Clock, Waiting
 from c128basic.compiler.expressions import STACK_LIMIT
 from c128basic.errors import BasicError, Error
 from c128basic.vm.arguments import Arguments
+from c128basic.vm.fields import Data
 from c128basic.vm.program import Program
 from c128basic.vm.stack import Frame
 from c128basic.vm.steps import Step, Steps
@@ -77,6 +78,7 @@ class State:
         self.held_strings = 0  # temporaries that IF has leaked
         self.guarded = False
         self.latest_do: Step | None = None
+        self.data = Data(self.steps)
         self.restore_data()
         self.seed: float = 0
 
@@ -117,7 +119,7 @@ class State:
         self.resume_point = None
 
     def restore_data(self) -> None:
-        self.data_position = self.program.start - self.program.shift - 1
+        self.data.position = self.program.start - self.program.shift - 1
 
     def start(self) -> None:
         """After this statement, go on at the first line."""
@@ -165,6 +167,7 @@ class State:
 
     def _text_changed(self) -> None:
         self.steps.forget_text()
+        self.data.forget()
         self.diverted = True
 
 

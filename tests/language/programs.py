@@ -87,20 +87,29 @@ class Author:
             ),
             lambda: f"K=0:DO WHILE K<J:K=K+1:{assign()}:LOOP{self.pick(['', ' UNTIL A>B'])}",
             lambda: f"K=0:DO:K=K+1:IF K>2 THEN EXIT:ELSE {assign()}:LOOP",
-            lambda: self.pick(["POKE 251,I", "RESTORE:READ A,B", "PRINT A;", "DEF FNB(B)=B/2"]),
+            lambda: self.pick(
+                [
+                    "POKE 251,I",
+                    "RESTORE:READ A,B",
+                    "READ C,V(C),B$",
+                    "READ S$(J),N%",
+                    "PRINT A;",
+                    "DEF FNB(B)=B/2",
+                ]
+            ),
         )
 
     def program(self):
         return "\n".join(
             [
                 "10 TRAP 900:DIM V(9),P%(9),W(9,4),S$(9),A,B,C,D,K,N%,A$,B$,X,E",
-                "20 DEF FNA(X)=X*2+FNB(I):DEF FNB(B)=B+X:DATA 4,1.5",
+                "20 DEF FNA(X)=X*2+FNB(I):DEF FNB(B)=B+X:DATA 4,1.5,3,0,7,2,1,X,5",
                 "30 FOR I=1 TO 40:FOR J=0 TO 3",
                 *(f"{line} {self.action(line)}" for line in range(220, 300, 10)),
                 "300 NEXT J,I:END",
                 f"500 {self.variable()}={self.number()}:RETURN",
                 f"510 IF {self.number(1)} THEN RETURN",
                 "520 GOSUB 500:RETURN",
-                "900 E=E+ER+EL:IF E<9E4 THEN RESUME NEXT",
+                "900 RESTORE:E=E+ER+EL:IF E<9E4 THEN RESUME NEXT",
             ]
         )

@@ -32,6 +32,7 @@ _SCREEN_CODES = (
     + b"\x5e"
 )
 _REVERSED_CODES = bytes(code | 0x80 for code in _SCREEN_CODES)
+_CURSOR_RIGHT = 29
 _IS_CONTROL = (b"\1" * 32 + b"\0" * 96) * 2
 
 
@@ -61,6 +62,8 @@ class Writer:
         while start < len(data):
             end = controls.index(1, start)
             if end - start > 1 and (count := self._write_run(data[start:end])):
+                start += count
+            elif data[start] == _CURSOR_RIGHT and (count := self._skip_run(data[start:])):
                 start += count
             else:
                 self.write_code(data[start])
@@ -134,3 +137,14 @@ class Writer:
         ram[THIS_CODE] = ram[PREVIOUS_CODE] = text[-1]
         self._clock.spend(len(text) * cells.costs.character)
         return len(text)
+
+    def _skip_run(self, data: bytes) -> int:
+        """The same for leading cursor-rights, which follow every number and make up each TAB."""
+        ram = self._ram
+        count = min(len(data) - len(data.lstrip(data[:1])), ram[RIGHT] - ram[COLUMN])
+        if count <= 0 or ram[QUOTE] or ram[INSERTS] or ram[PREVIOUS_CODE] == ESCAPE:
+            return 0
+        ram[COLUMN] += count
+        ram[THIS_CODE] = ram[PREVIOUS_CODE] = _CURSOR_RIGHT
+        self._clock.spend(count * self._window.cells.costs.control)
+        return count
