@@ -1,6 +1,7 @@
-"""The front ends' figures: frame rate, idle load, key delay, start-up and growth in memory.
+"""The window's figures: frame rate, idle load, key delay and growth in memory.
 
-Each window is opened in a process of its own, under Xvfb if there is one.
+Each window is opened in a process of its own, under Xvfb if there is one. On Linux its sound goes
+to the tests' stand-in for a sound card.
 """
 
 import os
@@ -12,66 +13,51 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).absolute().parents[1]
 SECONDS = 5
-GAME = """10 FOR S=1 TO 8:SPRITE S,1,S+1:MOVSPR S,S*40#S:NEXT
+SPRITES = """10 FOR S=1 TO 8:SPRITE S,1,S+1:MOVSPR S,S*40#S:NEXT
 20 SOUND 1,RND(1)*9000,9:PRINT RND(1);:GET A$:GOTO 20"""
-GAME_80 = "10 SOUND 1,RND(1)*9000,9:FOR I=1 TO 40:PRINT CHR$(205+RND(1)*2);:GET A$:NEXT:GOTO 10"
-TUNE = '10 A$="O4QC"+MID$("DEFGAB",RND(1)*6+1,1):PLAY A$:PRINT TI$:GOTO 10'
-NULL_SOUND_DEVICE = "pcm.!default { type null }"
+SCROLLING = "10 SOUND 1,RND(1)*9000,9:FOR I=1 TO 40:PRINT CHR$(205+RND(1)*2);:GET A$:NEXT:GOTO 10"
+TUNE = '10 A$="O4WC"+MID$("DEFGAB",RND(1)*6+1,1):PLAY A$:PRINT TI$:GOTO 10'
 
 
 def measure() -> list[tuple[str, str]]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        results = [("start-up of `run hello.bas --display text`", _start_up(folder))]
-        if sys.platform == "linux" and not (shutil.which("xvfb-run") or os.getenv("DISPLAY")):
-            return [*results, ("the window", "not measured: no display and no Xvfb")]
-        return results + [
-            (label, _in_window(folder, probe, listing, *options))
-            for label, probe, listing, *options in (
-                ("window, 80 columns scrolling", "frames", GAME_80),
-                ("window, 40 columns with eight sprites", "frames", GAME),
-                ("window at READY, drawing aside", "load", "10 END"),
-                ("from a key to GET", "keys", GAME_80),
-                ("from a key to GET, at full speed", "keys", GAME_80, "--speed", "max"),
-                ("memory, playing at full speed", "memory", TUNE, "--speed", "max"),
-            )
-        ]
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    # Users have compiled modules.
-    kept = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    return kept | {"PYTHONPATH": str(ROOT), "C128BASIC_DATA": str(folder)}
-
-
-def _start_up(folder: Path) -> str:
-    (folder / "hello.bas").write_text('10 PRINT "HELLO"')
-    command = [sys.executable, "-m", "c128basic", "run", "hello.bas", "--display", "text"]
-    times = []
-    for _ in range(11):
-        began = time.perf_counter()
-        subprocess.run(
-            command, cwd=folder, env=_environment(folder), capture_output=True, check=True
+    if sys.platform == "linux" and not (shutil.which("xvfb-run") or os.getenv("DISPLAY")):
+        return [("the window", "not measured: no display and no Xvfb")]
+    return [
+        (label, _in_window(*probe))
+        for label, *probe in (
+            ("80 columns scrolling, with sound", "frames", SCROLLING),
+            ("40 columns with eight sprites and sound", "frames", SPRITES),
+            ("at READY, drawing aside", "load", "10 END"),
+            ("from a key to GET", "keys", SCROLLING),
+            ("from a key to GET, at full speed", "keys", SCROLLING, "--speed", "max"),
+            ("memory while playing and printing", "memory", TUNE, "--speed", "max"),
         )
-        times.append(time.perf_counter() - began)
-    return f"{statistics.median(times):.3f} s"
+    ]
 
 
-def _in_window(folder: Path, probe: str, listing: str, *options: str) -> str:
-    (folder / "probe.bas").write_text(listing)
-    environment = _environment(folder)
-    if probe == "memory":
-        # That device takes samples as fast as they come, so it would spoil the timed probes.
-        (folder / "alsa.conf").write_text(NULL_SOUND_DEVICE)
-        environment["ALSA_CONFIG_PATH"] = str(folder / "alsa.conf")
-    quiet = [] if probe == "memory" and sys.platform == "linux" else ["--mute"]
-    xvfb = ["xvfb-run", "-a", "-s", "-screen 0 1024x768x24"] if shutil.which("xvfb-run") else []
-    command = [*xvfb, sys.executable, __file__, probe, "probe.bas", *quiet, *options]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+def _in_window(probe: str, listing: str, *options: str) -> str:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        (folder / "probe.bas").write_text(listing)
+        if sys.platform == "linux":
+            from tests.sound.loudspeaker import Loudspeaker
+
+            environment = stack.enter_context(Loudspeaker(folder)).environment
+        else:
+            environment, options = dict(os.environ), (*options, "--mute")
+        xvfb = ["xvfb-run", "-a", "-s", "-screen 0 1024x768x24"] if shutil.which("xvfb-run") else []
+        done = subprocess.run(
+            [*xvfb, sys.executable, Path(__file__).absolute(), probe, "probe.bas", *options],
+            cwd=folder,
+            env=environment | {"PYTHONPATH": str(ROOT), "C128BASIC_DATA": str(folder)},
+            capture_output=True,
+            text=True,
+        )
     return done.stdout.strip() or f"failed: {done.stderr.strip()[-200:]}"
 
 
@@ -110,7 +96,11 @@ def _probe(name: str, arguments: list[str]) -> None:
 
         def frames(self, seconds: float) -> str | None:
             pace = (self.session.cycles - self.began_cycles) / self.session.hertz / seconds
-            result = f"{self.draws / seconds:.1f} frames a second, at {pace:.1%} of the real pace"
+            cpu = (time.process_time() - self.began_cpu) / max(self.draws, 1)
+            result = (
+                f"{self.draws / seconds:.1f} frames a second at {pace:.1%} of the real pace, "
+                f"{cpu * 1000:.1f} ms of CPU each"
+            )
             return result if seconds > SECONDS else None
 
         def load(self, seconds: float) -> str | None:
@@ -160,8 +150,4 @@ def _probe(name: str, arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        _probe(sys.argv[1], sys.argv[2:])
-    else:
-        for label, result in measure():
-            print(f"{label}: {result}")
+    _probe(sys.argv[1], sys.argv[2:])

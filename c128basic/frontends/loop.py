@@ -8,9 +8,9 @@ from c128basic.frontends.session import FULL_SPEED, Session
 
 FRAME_SECONDS = 1 / 60
 _LONGEST_CATCH_UP = 0.25  # seconds; after a longer stall, such as a laptop's sleep, time is lost
-_TURN = (
-    0.003  # seconds that the machine gets at the least, and at full speed between looks for keys
-)
+# The least time that the machine gets in a frame. At full speed, keys are taken this often.
+_TURN_SECONDS = 0.003
+_HURRIED_DRAWING_SHARE = 0.2  # of the time, at full speed; software drawing could take it all
 
 # At full speed the host's clock is read after each slice. Machine code takes a hundred times as
 # long to run as BASIC, so the slices' length in cycles follows what they cost.
@@ -33,6 +33,7 @@ class Loop:
         self._session = session
         self._display = display
         self._slice = _SHORTEST_SLICE
+        self._next_hurried_picture = 0.0
         self._goal: float = session.cycles  # the cycle that the machine should have reached
 
     def run(self) -> int:
@@ -47,15 +48,22 @@ class Loop:
             due += frames * FRAME_SECONDS
             if not session.paused:
                 seconds = min(frames * FRAME_SECONDS, _LONGEST_CATCH_UP)
-                self._advance(seconds * session.hertz, max(now + _TURN, 0 if hurried else due))
+                deadline = max(now + _TURN_SECONDS, 0 if hurried else due)
+                self._advance(seconds * session.hertz, deadline)
             if frames:
                 if not session.paused:
                     session.deliver_sound()
-                display.show()
+                if not hurried or now >= self._next_hurried_picture:
+                    self._show()
             if session.out_of_time:
                 session.finish()
         session.deliver_sound()
         return session.exit_code
+
+    def _show(self) -> None:
+        began = time.monotonic()
+        self._display.show()
+        self._next_hurried_picture = began + (time.monotonic() - began) / _HURRIED_DRAWING_SHARE
 
     def _advance(self, real_cycles: float, deadline: float) -> None:
         """Do what is owed for the time in which a real C128 has that many cycles."""
