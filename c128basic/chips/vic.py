@@ -88,7 +88,7 @@ class Vic:
         self.colour_ram = bytearray(1024)
         self.bitmap_colour_ram = bytearray(1024)
         self.interrupts_masked = False  # by machine code, which then sees every raster line
-        self.on_sprites_enabled: Callable[[], None] | None = None
+        self.on_sprites_switched: Callable[[], None] | None = None
         self.before_collision_read: Callable[[], None] | None = None
         self._changes: deque[_Change] = deque(maxlen=_CHANGES_KEPT)
         self._settled_frame = 0
@@ -166,8 +166,8 @@ class Vic:
             self._changes.append(_Change(self.clock.frames, line, self._band, self._colours))
         if register in (CONTROL_1, SPEED):
             self._follow_speed()
-        elif register == SPRITE_ENABLE and value and self.on_sprites_enabled:
-            self.on_sprites_enabled()
+        elif register == SPRITE_ENABLE and self.on_sprites_switched:
+            self.on_sprites_switched()
 
     def set_fast(self, fast: bool) -> None:
         """FAST and SLOW. The VIC cannot draw at 2 MHz, so it is blanked."""

@@ -1,42 +1,45 @@
-"""Drawing and sprites, beyond the cost of reading and evaluating their arguments."""
+"""Drawing and sprites, beyond the cost of reading and evaluating their arguments.
 
-GRAPHIC = 300
-MOVE_PROGRAM_BYTE = 70
-CLEAR_BITMAP = 117_000
-CLEAR_COLOUR_RAM = 11_000
-COLOR = 300
-CHAR = 300
-CHAR_ON_BITMAP = 690  # for each character
+Fitted to the real ROMs, with each statement timed in a loop.
+"""
 
-POINT = 300
-POLAR = 1500
-SCALING = 1500
-SCALE_LIMITS = 6000
+SETTING = 460  # a small number that is checked and stored, such as WIDTH's
+READING = 800  # a function with one such number
+GRAPHIC = 630
+MOVE_PROGRAM_BYTE = 110
+CLEAR_BITMAP = 116_000
+CLEAR_COLOUR_RAM = 13_000
+COLOR = 1000
+CHAR = 1400
+CHAR_ON_BITMAP = 570  # for each character
+SWITCH_SPEED = 130
 
-PLOT = 220  # a pixel that is on the screen
+POINT = 550
+POLAR = 2000
+SCALING = 1900
+SCALE_LIMITS = 5100
+
+DRAW = 700
 PLOT_ATTEMPT = 100
-LINE = 1200
+PLOT = 220  # more for a pixel that is on the screen
+LINE = 450
 LINE_STEP = 120
 LINE_MINOR_STEP = 70
-BOX = 4000
-BOX_LINE = 700
-CIRCLE = 4000
-CIRCLE_CORNER = 4700
-PAINT = 3000
-PAINT_RUN = 2000
-PAINT_PIXEL = 880
-SSHAPE = 2000
-SSHAPE_BYTE = 440
-GSHAPE = 1000
-GSHAPE_PIXEL = 670
+BOX = 6400
+BOX_FILL_LINE = 680
+CIRCLE = 4200
+CIRCLE_CORNER = 5030
+PAINT = 700
+PAINT_RUN = 820
+PAINT_PIXEL = 850
+SSHAPE = 100
+SSHAPE_BYTE = 470
+GSHAPE = 200
+GSHAPE_PIXEL = 674
 
-SPRITE = 200
-SPRITE_SETTING = 150
-MOVSPR = 300
-SPRITE_LAUNCH = 800
-SPRITE_STEP = 190  # in the interrupt, for each unit of a moving sprite's speed
-SPRSAV_BYTE = 60
-SPRITE_TO_STRING = 3700
-
-READING = 200  # any of the functions
-POT = 1400
+MOVSPR = 400
+SPRITE_LAUNCH = 1250
+SPRITE_STEP = 205  # in every interrupt, for each unit of a moving sprite's speed
+SPRITE_TO_STRING = 5200
+SPRITE_BYTE = 65
+POT = 2270

@@ -4,8 +4,10 @@ import struct
 from collections.abc import Callable
 
 from c128basic.chips import vic as chip
+from c128basic.chips.memory import Mirror
 from c128basic.chips.vic import SPRITE_SHADOWS, Vic
 from c128basic.chips.vic_collisions import WHOLE_FRAME, CollisionDetector
+from c128basic.costs.graphics import SPRITE_STEP
 from c128basic.graphics.geometry import Direction, Point
 
 SHAPES = 0x0E00
@@ -29,7 +31,10 @@ class Sprites:
         self._ram = vic.memory.ram0
         self._on_collision = on_collision
         self._detector = CollisionDetector(vic)
-        vic.on_sprites_enabled = lambda: vic.clock.every_frame(self._interrupt)
+        self._load = 0
+        vic.on_sprites_switched = self._follow
+        for start, length in (_MOTIONS, 8 * _MOTION.size), (chip.BASIC_INTERRUPT_OFF, 1):
+            vic.memory.add_mirror(0, Mirror(start, start + length, None, lambda _: self._follow()))
         vic.before_collision_read = self._scan_to_beam
 
     def position(self, sprite: int) -> Point:
@@ -48,15 +53,28 @@ class Sprites:
         """A unit of speed is half a pixel a frame."""
         motion = speed, angle.quadrant, angle.sine >> 1, angle.cosine >> 1, 0, 0
         _MOTION.pack_into(self._ram, _MOTIONS + _MOTION.size * sprite, *motion)
+        self._follow()
 
     def halt(self, sprite: int) -> None:
         self._ram[_MOTIONS + _MOTION.size * sprite] = 0
+        self._follow()
 
     def flag(self, register: int, sprite: int) -> int:
         return self._vic.registers[register] >> sprite & 1
 
     def set_flag(self, register: int, sprite: int, value: int) -> None:
         self._vic.store(register, self._vic.registers[register] & ~(1 << sprite) | value << sprite)
+
+    def _follow(self) -> None:
+        """Keep the interrupt going while a sprite shows, and let motion slow BASIC down."""
+        clock = self._vic.clock
+        shown = [sprite for sprite in range(8) if self.flag(chip.SPRITE_ENABLE, sprite)]
+        if shown:
+            clock.every_frame(self._interrupt)
+        load = SPRITE_STEP * sum(map(self.speed, shown)) if self._vic.basic_interrupt_runs else 0
+        if load != self._load:
+            self._load = load
+            clock.set_load(load)
 
     def _scan_to_beam(self) -> None:
         if (line := self._vic.raster) < chip.INTERRUPT_RASTER:

@@ -37,6 +37,7 @@ class DrawingStatements(Family):
     @statement("WIDTH")
     def width(self, args: Arguments) -> None:
         self._ram[_DOUBLE_WIDTH] = args.byte(1, 2) - 1
+        self._clock.spend(costs.SETTING)
 
     @statement("SCALE")
     def scale(self, args: Arguments) -> None:
@@ -67,6 +68,7 @@ class DrawingStatements(Family):
         bitmap.require_area()
         pen = bitmap.pen(1 if args.at("TO") else read_source(args, bitmap))
         double = bool(self._ram[_DOUBLE_WIDTH])
+        self._clock.spend(costs.DRAW)
         if args.at_end:
             self._plot(pen, [bitmap.cursor], double)
         while (joined := args.accept("TO")) or args.accept(","):
@@ -88,7 +90,7 @@ class DrawingStatements(Family):
         filled = args.optional_byte(0, 0, 1)
         self._clock.spend(costs.BOX)
         for start, end in (box_filling if filled else box_outline)(one, other, angle):
-            self._clock.spend(costs.BOX_LINE)
+            self._clock.spend(costs.BOX_FILL_LINE * filled)
             yield from self._line(pen, start, end, bool(filled or self._ram[_DOUBLE_WIDTH]))
         bitmap.cursor = other
 
@@ -139,7 +141,7 @@ class DrawingStatements(Family):
         args.expect(",")
         one = self._points.read(args, bitmap.cursor)
         shape = shapes.capture(bitmap, one, self._points.read_optional(args, bitmap.cursor))
-        self._clock.spend(costs.SSHAPE + costs.SSHAPE_BYTE * len(shape))
+        self._clock.spend(costs.SSHAPE + costs.SSHAPE_BYTE * len(shape[:-4]))
         target.set(shape)
 
     @statement("GSHAPE")

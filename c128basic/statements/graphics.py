@@ -72,7 +72,6 @@ class GraphicsStatements(Family):
     @function("RGR")
     def rgr(self, args: Arguments) -> float:
         args.number()
-        self.parts.clock.spend(costs.READING)
         return self._mode
 
     @statement("SCNCLR")
@@ -150,10 +149,12 @@ class GraphicsStatements(Family):
     @statement("FAST")
     def fast(self, args: Arguments) -> None:
         self.parts.vic.set_fast(True)
+        self.parts.clock.spend(costs.SWITCH_SPEED)
 
     @statement("SLOW")
     def slow(self, args: Arguments) -> None:
         self.parts.vic.set_fast(False)
+        self.parts.clock.spend(costs.SWITCH_SPEED)
 
     @property
     def _mode(self) -> int:

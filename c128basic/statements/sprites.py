@@ -43,7 +43,7 @@ class SpriteStatements(Family):
     @statement("SPRITE")
     def sprite(self, args: Arguments) -> None:
         sprite = _sprite(args)
-        self.parts.clock.spend(costs.SPRITE)
+        self.parts.clock.spend(costs.SETTING)
         for register in _SETTINGS:
             if not args.next_field():
                 continue
@@ -51,20 +51,21 @@ class SpriteStatements(Family):
                 self.parts.vic.store(register + sprite, args.byte(1, 16) - 1)
             else:
                 self._sprites.set_flag(register, sprite, args.byte(0, 1))
-            self.parts.clock.spend(costs.SPRITE_SETTING)
+            self.parts.clock.spend(costs.SETTING)
 
     @function("RSPRITE")
     def rsprite(self, args: Arguments) -> float:
         sprite = _sprite(args)
         args.expect(",")
         register = _SETTINGS[args.byte(0, 5)]
-        self.parts.clock.spend(costs.READING)
+        self.parts.clock.spend(costs.READING + costs.SETTING)
         if register == vic.SPRITE_COLOURS:
             return self.parts.vic.registers[register + sprite] + 1
         return self._sprites.flag(register, sprite)
 
     @statement("SPRCOLOR")
     def sprcolor(self, args: Arguments) -> None:
+        self.parts.clock.spend(2 * costs.SETTING)
         if not args.at(","):
             self.parts.vic.store(vic.SHARED_SPRITE_COLOURS, args.byte(1, 16) - 1)
         if args.next_field():
@@ -100,7 +101,7 @@ class SpriteStatements(Family):
         sprite = _sprite(args)
         args.expect(",")
         which = args.byte(0, 2)
-        self.parts.clock.spend(costs.READING)
+        self.parts.clock.spend(costs.READING + costs.SETTING)
         return (*self._sprites.position(sprite), self._sprites.speed(sprite))[which]
 
     @statement("SPRSAV")
@@ -117,7 +118,7 @@ class SpriteStatements(Family):
         else:
             start, shape = shape_address(_sprite(args)), shape[:SPRITE_BYTES]
             self._ram[start : start + len(shape)] = shape
-        self.parts.clock.spend(costs.SPRSAV_BYTE * len(shape))
+            self.parts.clock.spend(costs.SPRITE_BYTE * len(shape))
 
     @function("BUMP")
     def bump(self, args: Arguments) -> float:
@@ -130,6 +131,7 @@ class SpriteStatements(Family):
     def collision(self, args: Arguments) -> None:
         kind = args.byte(1, 3) - 1
         self._collisions.arm(kind, args.optional_word(None))
+        self.parts.clock.spend(costs.SETTING)
 
     @statement("SPRDEF")
     def sprdef(self, args: Arguments) -> Waiting[None]:
