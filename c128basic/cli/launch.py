@@ -48,6 +48,7 @@ def switch_on(options: argparse.Namespace, file: str) -> Start:
         expansion_kb=options.expansion,
         printer=options.printer,
     )
+    machine.parts.channels.bus.origin = source
     if options.profile:
         machine.parts.vm.start_profile()
     if listing:
