@@ -7,7 +7,7 @@ from py65.devices.mpu6502 import MPU
 
 from c128basic.chips import reu
 from c128basic.chips.cia import CIA_1, CIA_2
-from c128basic.chips.memory import Memory
+from c128basic.chips.memory import ROM_FILL, Memory
 from c128basic.chips.mmu import ALWAYS_END, ALWAYS_START, MMU_START, SYSTEM, Area
 from c128basic.chips.undocumented import add_undocumented_opcodes
 from c128basic.clock import Clock
@@ -50,6 +50,7 @@ class Cpu(MPU):  # type: ignore[misc]
         ]
         self.cycletime, self.extracycles = list(MPU.cycletime), list(MPU.extracycles)
         self.cycletime[_DEC_ABSOLUTE] = 6  # py65 has 3
+        self.cycletime[ROM_FILL] = 6  # for the RTS of whatever is there; time must always pass
         add_undocumented_opcodes(self)
         for opcode in _MASK_CHANGERS:
             self.instruct[opcode] = _ending_burst(self.instruct[opcode])

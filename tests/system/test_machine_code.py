@@ -28,6 +28,7 @@ def test_missing_rom_code_is_named_with_the_line_and_cannot_be_trapped():
 @pytest.mark.parametrize(
     "program, code, complaint",
     [
+        ("10 POKE 252,70:SYS 65396,251,15,252", "", "no ROM data at $46FC"),
         ("10 GO64", "", "no C64 mode"),
         ("10 SYS 65357", "", "no C64 mode"),
         ("10 POKE 54533,247", "", "no C64 mode"),
@@ -67,6 +68,7 @@ def test_a_failing_handler_at_ready_is_reported_and_unhooked():
         ("10 SYS 4864", "sei; lda #$20; sta $d507; lda #$0f; sta $d506; here: jmp here"),
         ("10 SYS 4864", HOOK_IRQ + "cli; here: jmp here; irq: jmp irq"),
         ("10 POKE 806,0:POKE 807,19:WAIT 251,1", "rts"),
+        ("10 SYS 4864", "here: lda #$ca; pha; lda #$ec; pha; inx; bpl here; rts"),
         ("10 MONITOR", ""),
     ],
 )

@@ -2,8 +2,10 @@
 
 from c128basic.chips import reu
 from c128basic.chips.cpu import BREAK, CARRY, UNUSED
-from c128basic.chips.mmu import ALWAYS_START, BANK_CONFIGURATIONS, SECOND_BANK, SYSTEM
+from c128basic.chips.memory import ROM_FILL
+from c128basic.chips.mmu import ALWAYS_START, BANK_CONFIGURATIONS, SECOND_BANK, SYSTEM, Area
 from c128basic.costs import system as costs
+from c128basic.errors import Unsupported
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.routines import Routines, at
 
@@ -115,7 +117,12 @@ class Banking(Routines):
         self.cpu.configure(layout.BASIC_ROM | (SECOND_BANK if bank else 0))
 
     def _read(self, pointer: int, configuration: int) -> int:
-        return self.memory.view(configuration).read(self._indexed(pointer))
+        """Unlike the processor's own reads, these are always meant, so missing ROM is a fault."""
+        view, address = self.memory.view(configuration), self._indexed(pointer)
+        value = view.read(address)
+        if value == ROM_FILL and view.areas[address >> 8] is Area.ROM:
+            raise Unsupported(f"c128basic has no ROM data at ${address:04X} ({address})")
+        return value
 
     def _indexed(self, pointer: int) -> int:
         """(pointer),Y"""
