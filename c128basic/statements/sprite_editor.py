@@ -6,6 +6,7 @@ from c128basic.costs import graphics as costs
 from c128basic.graphics import lettering
 from c128basic.graphics.bitmap import CELL_COLOURS, Bitmap
 from c128basic.graphics.sprites import Sprites, shape_address
+from c128basic.kernal.editor.controls import COLOUR_CODES
 from c128basic.statements.family import Parts
 from c128basic.statements.graphics import reserve_area
 
@@ -14,7 +15,6 @@ _PREVIEW_AT = 264, 74
 _QUESTION, _COPY_QUESTION = b"SPRITE NUMBER? ", b"COPY FROM?"
 _STOP, _RETURN, _SHIFTED_RETURN, _HOME, _CLEAR = 3, 13, 141, 19, 147
 _UP, _DOWN, _LEFT, _RIGHT = 145, 17, 157, 29
-_COLOUR_KEYS = bytes([144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155])
 _TOGGLES = {ord("M"): vic.SPRITE_MULTICOLOUR, ord("X"): vic.SPRITE_WIDE, ord("Y"): vic.SPRITE_TALL}
 
 
@@ -104,8 +104,8 @@ class SpriteEditor:
             self._set_pixel(key - ord("1"))
             if self._advancing:
                 self._step(self._depth)
-        elif key in _COLOUR_KEYS:
-            self._parts.vic.store(vic.SPRITE_COLOURS + sprite, _COLOUR_KEYS.index(key))
+        elif key in COLOUR_CODES:
+            self._parts.vic.store(vic.SPRITE_COLOURS + sprite, COLOUR_CODES.index(key))
         elif register := _TOGGLES.get(key):
             self._sprites.set_flag(register, sprite, 1 - self._sprites.flag(register, sprite))
             if register == vic.SPRITE_MULTICOLOUR:
