@@ -303,8 +303,7 @@ class ExpressionCompiler:
     def function_name(self, head: syntax.Variable) -> None:
         """Check the name after FN, and that a bracket follows."""
         self.require(not head.name.endswith("%"))
-        self.require(not head.name.endswith("$"), Error.TYPE_MISMATCH)
         self.names.append("fn " + head.name)
-        if not head.subscripts:
+        if is_string(head) or not head.subscripts:
             self.emit(Op.LOCATE, ("fn " + head.name, 0))
-            self.fault()
+            self.fault(Error.TYPE_MISMATCH if is_string(head) else Error.SYNTAX)

@@ -1,5 +1,7 @@
 """Variables, their room in memory, and what programs PEEK of the interpreter."""
 
+from collections.abc import Callable
+
 from c128basic.chips.memory import Mirror
 from c128basic.errors import BasicError, Error
 from c128basic.kernal.jiffies import JIFFIES_PER_SECOND
@@ -23,7 +25,20 @@ class StorageStatements(Family):
             Mirror(_DATA_LINE, _DATA_POINTER + 2, self._publish_data, self._absorb_data),
             Mirror(_SEED.start, _SEED.stop, self._publish_seed, self._absorb_seed),
         ):
-            parts.memory.add_mirror(0, mirror)
+            assert mirror.publish
+            parts.memory.add_mirror(0, mirror._replace(publish=self._once_a_call(mirror.publish)))
+
+    def _once_a_call(self, publish: Callable[[], None]) -> Callable[[], None]:
+        """Machine code may borrow these places, and must find what it left there."""
+        vm, published = self.parts.vm, -1
+
+        def publish_if_stale() -> None:
+            nonlocal published
+            if published != vm.calls:
+                published = vm.calls
+                publish()
+
+        return publish_if_stale
 
     @statement("DIM")
     def dimension(self, args: Arguments) -> None:

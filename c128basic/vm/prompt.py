@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from c128basic.clock import Waiting
+from c128basic.clock import TURN, Waiting
 from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.channels import Channels
@@ -48,11 +48,18 @@ class Prompt:
         if first:
             yield from self._run(first)
         while True:
+            # A file or the screen, left selected as the input, gives lines without any waiting.
+            self._vm.clock.spend(costs.TYPED_BYTE)
+            if self._vm.clock.overdue:
+                yield TURN
             try:
                 step = self._accept((yield from self._io.read_line()))
             except BasicError as problem:
                 self._vm.error_number = problem.error
                 self._report(Halted(None, problem.error))
+                self.ready()
+            except Unsupported as lack:
+                self._give_up(lack, None)
                 self.ready()
             else:
                 if step:
@@ -89,10 +96,13 @@ class Prompt:
         except Halted as halt:
             self._report(halt)
         except Unsupported as lack:
-            self._recover()
-            self._announce(b"\r?", str(lack), None, self._vm.line)
+            self._give_up(lack, self._vm.line)
         self.running = False
         self.ready()
+
+    def _give_up(self, lack: Unsupported, line: int | None) -> None:
+        self._recover()
+        self._announce(b"\r?", str(lack), None, line)
 
     def _report(self, halt: Halted) -> None:
         if halt.error is None:

@@ -64,10 +64,11 @@ def past_else(steps: Steps, step: Step, offset: int) -> Route:
 
 def past_loop(steps: Steps, step: Step) -> Route:
     """Raises an error without a line, because the line to blame is known only when running."""
-    boundary = steps.text.find_loop(step.end)
+    origin = step.start + step.bytecode.end
+    boundary = steps.text.find_loop(origin)
     if boundary is None:
         raise BasicError(Error.LOOP_NOT_FOUND)
-    return Route(steps.after(boundary), costs.SEARCHED_BYTE * (boundary - step.end))
+    return Route(steps.after(boundary), costs.SEARCHED_BYTE * (boundary - origin))
 
 
 def do_frame(steps: Steps, step: Step) -> Frame:

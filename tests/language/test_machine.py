@@ -139,3 +139,12 @@ def test_audio_holds_the_note():
     samples = machine.audio(rate=22050)
     pitch = np.abs(np.fft.rfft(samples)).argmax() * 22050 / len(samples)
     assert pitch == pytest.approx(440, abs=1)
+
+
+def test_time_passes_while_the_prompt_reads_the_screen():
+    machine = Machine()
+    machine.type("OPEN 3,3:SYS 65478,,3:PRINT CHR$(147)\n")
+    machine.wait(30)
+    machine.press_restore()
+    assert machine.run(1)
+    assert machine.screen_text().strip() == "READY."

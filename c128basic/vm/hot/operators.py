@@ -1,6 +1,5 @@
 """Operators and functions as Python source: native where that is exact, else a call."""
 
-
 from c128basic.compiler.bytecode import Instruction, Op
 from c128basic.compiler.primitives import LONGEST_STRING, PRIMITIVES
 from c128basic.costs import interpreter as costs
