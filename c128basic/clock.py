@@ -39,7 +39,8 @@ class Clock:
         self.frame_cycles = FRAME_CYCLES[video]
         self.work = 0
         self.horizon = 0  # the work at which the time slice ends
-        self._slice_end = 0
+        self.slice_end = 0
+        self.slow_slice: int | None = None  # the cycles that a front end can spare for slow work
         self._pace = _PACE[video]
         self._percent = 100
         self._load = 0
@@ -76,8 +77,13 @@ class Clock:
         self.work = max(self.work, self._work_at(cycle))
 
     def end_slice_at(self, cycle: int) -> None:
-        self._slice_end = cycle
+        self.slice_end = cycle
         self.horizon = self._work_at(cycle)
+
+    def expect_slow_work(self) -> None:
+        """Machine code takes the host a thousand times as long as a hot loop of BASIC does."""
+        if self.slow_slice:
+            self.end_slice_at(min(self.slice_end, self.cycles + self.slow_slice))
 
     def set_speed(self, *, fast: bool, blanked: bool) -> None:
         """Follow the VIC's 2 MHz and blanking bits."""
@@ -94,7 +100,7 @@ class Clock:
         left_of_frame = max(frame - self._load * self._percent // 100, frame // 5)
         self._base_cycles, self._base_work = self.cycles, self.work
         self._pace = _PACE[self.video] * self._percent // 100 * frame // left_of_frame
-        self.end_slice_at(self._slice_end)
+        self.end_slice_at(self.slice_end)
 
     def every_frame(self, task: FrameTask) -> None:
         """Run `task` at each interrupt from the next on, until it returns False."""

@@ -210,13 +210,13 @@ class Machine:
 
     def _advance(self, seconds: float, *, until_idle: bool) -> bool:
         clock = self.parts.clock
-        end = clock.cycles + round(seconds * clock.hertz)
-        clock.end_slice_at(end)
+        clock.end_slice_at(clock.cycles + round(seconds * clock.hertz))
         idle = False
         while not (idle or clock.overdue):
             wake = next(self._basic)
             idle = until_idle and wake == FOR_KEY
             if not idle:
+                end = clock.slice_end
                 clock.idle_until(end if wake == FOR_KEY else min(wake, end))
             clock.catch_up()
         return idle

@@ -74,6 +74,7 @@ class Processor:
 
     def call(self, address: int, bank: int) -> Waiting[None]:
         """SYS. The registers come from locations 5 to 8, and go back there."""
+        self.hardware.clock.expect_slow_work()
         ram = self.hardware.memory.ram0
         ram[layout.FAR_BANK : layout.STATUS] = bank, address >> 8, address & 0xFF
         return self.runner.call(layout.FAR_CALL)
@@ -83,4 +84,5 @@ class Processor:
         return bytes(map(self.hardware.cias[0].peek, _RANDOM_TIMER_BYTES))
 
     def _vector_changed(self, _address: int) -> None:
+        self.hardware.clock.expect_slow_work()
         self.runner.follow_vectors()
