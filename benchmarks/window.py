@@ -71,7 +71,7 @@ def _probe(name: str, arguments: list[str]) -> None:
 
     class Probed(window.Window):
         began = began_cpu = drawing_cpu = struck = 0.0
-        began_cycles = draws = first_hour = 0
+        began_cycles = draws = shows = first_hour = 0
         delays: list[float] = []
 
         def _draw(self, screens: tuple[int, ...], frame: int) -> None:
@@ -82,6 +82,7 @@ def _probe(name: str, arguments: list[str]) -> None:
 
         def show(self) -> None:
             super().show()
+            self.shows += bool(self.began)
             if not self.began and self.session.cycles > self.session.hertz:
                 self.begin()
             if self.began and (result := getattr(self, name)(time.perf_counter() - self.began)):
@@ -98,8 +99,8 @@ def _probe(name: str, arguments: list[str]) -> None:
             pace = (self.session.cycles - self.began_cycles) / self.session.hertz / seconds
             cpu = (time.process_time() - self.began_cpu) / max(self.draws, 1)
             result = (
-                f"{self.draws / seconds:.1f} frames a second at {pace:.1%} of the real pace, "
-                f"{cpu * 1000:.1f} ms of CPU each"
+                f"{self.shows / seconds:.1f} frames a second at {pace:.1%} of the real pace; "
+                f"{self.draws / seconds:.1f} are new pictures, at {cpu * 1000:.1f} ms of CPU each"
             )
             return result if seconds > SECONDS else None
 
