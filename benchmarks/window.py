@@ -21,6 +21,7 @@ SECONDS = 5
 SPRITES = """10 FOR S=1 TO 8:SPRITE S,1,S+1:MOVSPR S,S*40#S:NEXT
 20 SOUND 1,RND(1)*9000,9:PRINT RND(1);:GET A$:GOTO 20"""
 SCROLLING = "10 SOUND 1,RND(1)*9000,9:FOR I=1 TO 40:PRINT CHR$(205+RND(1)*2);:GET A$:NEXT:GOTO 10"
+ECHO = "10 GET A$:PRINT A$;:GOTO 10"
 TUNE = '10 A$="O4WC"+MID$("DEFGAB",RND(1)*6+1,1):PLAY A$:PRINT TI$:GOTO 10'
 
 
@@ -33,7 +34,7 @@ def measure() -> list[tuple[str, str]]:
             ("80 columns scrolling, with sound", "frames", SCROLLING),
             ("40 columns with eight sprites and sound", "frames", SPRITES),
             ("at READY, drawing aside", "load", "10 END"),
-            ("from a key to GET", "keys", SCROLLING),
+            ("from a key to GET", "keys", ECHO),
             ("from a key to GET, at full speed", "keys", SCROLLING, "--speed", "max"),
             ("memory while playing and printing", "memory", TUNE, "--speed", "max"),
         )

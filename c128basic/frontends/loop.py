@@ -12,9 +12,10 @@ _LONGEST_CATCH_UP = 0.25  # seconds; after a longer stall, such as a laptop's sl
 _TURN_SECONDS = 0.003
 _HURRIED_DRAWING_SHARE = 0.2  # of the time, at full speed; software drawing could take it all
 
-# At full speed the host's clock is read after each slice. Machine code takes a hundred times as
-# long to run as BASIC, so the slices' length in cycles follows what they cost.
-_SHORTEST_SLICE, _LONGEST_SLICE = 1 << 12, 1 << 17
+# At full speed the host's clock is read after each slice, so the slices' length in cycles follows
+# what they cost. Machine code is far dearer than a hot loop, so SYS cuts a slice short.
+_SHORTEST_SLICE, _LONGEST_SLICE = 1 << 12, 1 << 23
+_MACHINE_CODE_SLICE = 1 << 15
 _SLICE_SECONDS = 0.001
 
 
@@ -68,6 +69,7 @@ class Loop:
     def _advance(self, real_cycles: float, deadline: float) -> None:
         """Do what is owed for the time in which a real C128 has that many cycles."""
         session = self._session
+        session.machine.parts.clock.slow_slice = _MACHINE_CODE_SLICE
         paced = session.speed != FULL_SPEED
         goal = self._goal + real_cycles * session.speed if paced else math.inf
         while session.cycles < goal and not session.out_of_time and session.exit_code is None:
@@ -78,10 +80,8 @@ class Loop:
                 self._display.pass_idle_time(goal - session.cycles if paced else real_cycles)
                 break
             now = time.monotonic()
-            if now - began > _SLICE_SECONDS:
-                self._slice = max(_SHORTEST_SLICE, self._slice // 2)
-            else:
-                self._slice = min(_LONGEST_SLICE, self._slice * 2)
+            growth = _SLICE_SECONDS / max(now - began, _SLICE_SECONDS / 2)
+            self._slice = min(max(int(self._slice * growth), _SHORTEST_SLICE), _LONGEST_SLICE)
             if now >= deadline:
                 break
         # A little may stay owed; a host that is simply too slow does not run up a debt.
