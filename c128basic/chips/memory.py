@@ -44,6 +44,7 @@ class Mirror(NamedTuple):
     end: int
     publish: Callable[[], None] | None  # before any access: bring the RAM up to date
     absorb: Callable[[int], None] | None  # after a write, with its address: take it over
+    notice: Callable[[], None] | None = None  # before a program's own read
 
 
 class Memory:
@@ -141,7 +142,7 @@ class View:
                 if ram_page == page:
                     low, high = max(start, mirror.start), min(end, mirror.end)
                     self.special_writes[low:high] = _PAGE[: high - low]
-                    if mirror.publish:
+                    if mirror.publish or mirror.notice:
                         self.special_reads[low:high] = _PAGE[: high - low]
 
     def shows(self, address: int, device: Device) -> bool:
@@ -167,6 +168,9 @@ class View:
         if self.areas[page] is Area.IO and address != MMU_START:
             device = self._memory.devices.get(page)
             return device.read(address) if device else OPEN_BUS
+        for mirror in self._mirrors[page]:
+            if mirror.notice and mirror.start <= address < mirror.end:
+                mirror.notice()
         return self.peek(address)
 
     def write(self, address: int, value: int) -> None:
@@ -178,7 +182,7 @@ class View:
         elif not ALWAYS_START <= address < ALWAYS_END:
             ram, place = self._published(address)
             ram[place] = value
-            for start, end, _, absorb in self._mirrors[page]:
+            for start, end, _, absorb, _ in self._mirrors[page]:
                 if absorb and start <= place < end:
                     absorb(place)
 
@@ -186,7 +190,7 @@ class View:
         page = address >> 8
         bank, ram_page = self._places[page]
         place = ram_page << 8 | address & 0xFF
-        for start, end, publish, _ in self._mirrors[page]:
+        for start, end, publish, _, _ in self._mirrors[page]:
             if publish and start <= place < end:
                 publish()
         return self._banks[bank], place

@@ -19,6 +19,7 @@ COPY_SOURCE = 32
 
 COPY, REVERSE_SCREEN = 0x80, 0x40  # in BLOCK_MODE
 _LARGE_RAM = 0x10  # in FONT_BASE
+_SMALL_PAGES = 64
 
 # The VDC's nearest to each of the VIC's colours.
 RGBI = bytes([0, 15, 8, 7, 11, 4, 2, 13, 10, 12, 9, 6, 1, 5, 3, 14])
@@ -49,6 +50,7 @@ class Vdc:
 
     def reset(self) -> None:
         """Set the registers as the kernal does."""
+        self._address_ram(large=False)
         self.registers[:] = _POWER_ON
         if self._clock.video == "pal":
             self.registers[HORIZONTAL_TOTAL] = 0x7F
@@ -77,6 +79,8 @@ class Vdc:
         self.selected = register = register & 0x3F
         if register >= len(self.registers) or register in (LIGHT_PEN, LIGHT_PEN + 1):
             return
+        if register == FONT_BASE:
+            self._address_ram(large=bool(value & _LARGE_RAM))
         self.registers[register] = value & ~_UNUSED_BITS.get(register, 0)
         if register == DATA:
             self.ram[self._advance(UPDATE_ADDRESS)] = value
@@ -94,6 +98,20 @@ class Vdc:
             self.write_register(self.selected, value)
         else:
             self.selected = value & 0x3F
+
+    def _address_ram(self, *, large: bool) -> None:
+        """`ram` is in the order of the addresses, and the other size wires those differently.
+
+        Page 2 of the 16K is page 4 of the 64K, and page 3 is page 7.
+        """
+        if large == bool(self.registers[FONT_BASE] & _LARGE_RAM):
+            return
+        places = [page << 1 | page & 1 for page in range(_SMALL_PAGES)]
+        places += [page for page in range(2 * _SMALL_PAGES) if page not in places]
+        before = bytes(self.ram)
+        for page, place in enumerate(places):
+            source, target = (page, place) if large else (place, page)
+            self.ram[target << 8 : target + 1 << 8] = before[source << 8 : source + 1 << 8]
 
     def _status(self) -> int:
         clock = self._clock

@@ -155,6 +155,9 @@ class Vic:
     def store(self, register: int, value: int) -> None:
         """Write a register, by its number."""
         self.settle()
+        if register in (RASTER, CONTROL_1):  # the flag stays as the old line has left it
+            self.registers[IRQ_FLAGS] |= self._raster_flag
+            self._acknowledged_line = self._lines_drawn
         if register == IRQ_FLAGS:
             self.registers[register] &= ~value
             if value & 1:

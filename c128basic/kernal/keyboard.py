@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 
-from c128basic.chips.memory import Memory
+from c128basic.chips.memory import Memory, Mirror
 from c128basic.clock import Clock
 
 STOP_ROW = 145  # the matrix row that holds RUN/STOP; a low bit is a held key
@@ -29,6 +29,7 @@ _DEFAULT_TEXTS = (
     b"MONITOR\r", b'D\xcc"*\rRUN\r', b"HELP\r",
 )  # fmt: skip
 _TEXT_ROOM = 255
+_READS_THAT_POLL = 16  # of WAITING; fewer may be a program that only wants to know
 
 
 class Keyboard:
@@ -44,6 +45,8 @@ class Keyboard:
         self.joysticks = [0, 0]  # ports 1 and 2; bits 0-4 are up, down, left, right and fire
         self.paddles = [255, 255, 255, 255]
         self.light_pen = (0, 0)
+        self._count_reads = 0
+        memory.add_mirror(0, Mirror(WAITING, WAITING + 1, None, None, self._count_is_read))
         memory.set_word(STOP_VECTOR, STOP_ROUTINE)
         self._store_texts(list(_DEFAULT_TEXTS))
         self.hold(None)
@@ -97,13 +100,19 @@ class Keyboard:
 
     def look(self) -> bool:
         """Whether a key is waiting, once an empty buffer has been handed one from the queue."""
-        ram = self._ram
+        ram, self._count_reads = self._ram, 0
         if self.on_empty and not self.has_key:
             self.on_empty()
         if self._queue and not (ram[WAITING] or ram[TEXT_LEFT]):
             ram[BUFFER] = self._queue.popleft()
             ram[WAITING] = 1
         return bool(ram[WAITING] or ram[TEXT_LEFT])
+
+    def _count_is_read(self) -> None:
+        """A loop that watches the count is looking for a key too, as cc65's cgetc does."""
+        self._count_reads += 1
+        if self._count_reads >= _READS_THAT_POLL:
+            self.look()
 
     def get(self) -> int:
         """The next key, or 0. A function key's text goes before the buffer."""

@@ -2,7 +2,7 @@ import pytest
 
 from c128basic.chips.memory import Memory
 from c128basic.clock import Clock
-from c128basic.kernal.keyboard import REPEAT, STOP_ROW, Keyboard
+from c128basic.kernal.keyboard import REPEAT, STOP_ROW, WAITING, Keyboard
 
 F1, F3, SHIFTED_RUN = 133, 134, 131
 
@@ -69,3 +69,11 @@ def test_run_stop_is_seen_once_and_empties_the_buffer(keyboard):
     keyboard.press(ord("A"))
     keyboard.stop_pending = True
     assert (keyboard.take_stop(), keyboard.take_stop(), keyboard.get()) == (True, False, 0)
+
+
+def test_a_loop_that_watches_the_count_is_handed_a_key(keyboard, memory):
+    keyboard.type(b"AB")
+    assert [memory.peek(WAITING, 15) for _ in range(100)] == [0] * 100
+    counts = [memory.read(WAITING, 15) for _ in range(100)]
+    assert (counts[0], counts[-1]) == (0, 1)
+    assert drain(keyboard) == b"AB"

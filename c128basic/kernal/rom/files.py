@@ -281,6 +281,6 @@ class SerialBus(Routines):
     def untlk(self) -> None:
         self._device = None
 
-    @at(0xFF47)
+    @at(0xFF47, 0xE5C3, 0xE5D6, 0xE5F8)  # the last, a slip for $F5F8, falls into the first
     def spin_spout(self) -> None:
         """It turns the fast serial port round, and our drives have no wires to turn."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from c128basic.chips import cia, vic
 from c128basic.chips.cpu import BREAK, CARRY, MASKED, STACK
+from c128basic.chips.memory import IO_START
 from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import Waiting
 from c128basic.kernal.rom import layout
@@ -152,14 +153,23 @@ class Interrupts(Routines):
 
     @at(0xC024)
     def acknowledge_raster(self) -> None:
-        """The editor's part. Unless a program has taken over the VIC, it asks for line 255."""
+        """The editor's part asks for line 255, unless a program has taken over the VIC.
+
+        Clearing the flag beforehand is one way to do that.
+        """
         chip = self.hardware.vic
+        is_raster = chip.peek(IO_START + vic.IRQ_FLAGS) & 1
         chip.store(vic.IRQ_FLAGS, 1)
-        if self.ram[vic.GRAPHIC_MODE] != vic.MODE_MANUAL:
+        if is_raster and self.ram[vic.GRAPHIC_MODE] != vic.MODE_MANUAL:
             chip.registers[vic.RASTER] = vic.INTERRUPT_RASTER
             chip.registers[vic.CONTROL_1] &= ~vic.RASTER_HIGH
+        self.scan_keys_and_blink()
+
+    @at(0xC22C)
+    def scan_keys_and_blink(self) -> None:
+        """The end of the editor's part, for handlers that set the VIC themselves."""
         self.cpu.set_flag(CARRY, True)
 
-    @at(0xFFEA, 0xF63D, 0xFF9F, 0x4006)
+    @at(0xFFEA, 0xF63D, 0xFF9F, 0xEED0, 0x4006)
     def already_done(self) -> None:
-        """UDTIM, SCNKEY and BASIC's part: the jiffies, the keys and the music keep themselves."""
+        """UDTIM, SCNKEY, the tape motor and BASIC's part: those parts look after themselves."""

@@ -1,6 +1,8 @@
 """The addresses that machine code relies on, and what they hold at power-on."""
 
 from c128basic.chips.memory import CURRENT_BANK, ROM_FILL, Memory
+from c128basic.chips.vdc import RGBI
+from c128basic.kernal.editor.controls import COLOUR_CODES
 from c128basic.kernal.rom import tables
 
 NO_C64_MODE = "c128basic has no C64 mode"
@@ -25,6 +27,7 @@ DEFAULTS = {
 HARDWARE_IRQ = 0xFFFE
 NMI_ENTRY, IRQ_ENTRY, INTERRUPT_EXIT, RESET_ENTRY = 0xFF05, 0xFF17, 0xFF33, 0xFF3D
 WARM_START, MONITOR, ILLEGAL_QUANTITY = 0x4003, 0xB000, 0x7D28
+PLANT_RESET_VECTOR = 0xE224
 BACK_IN_BASIC = 0x4AF2  # where the code that BASIC called returns to
 
 # Routines that the real machine copies into RAM, and the bytes of theirs that callers set.
@@ -48,9 +51,17 @@ _OTHER_VECTORS = {
     0x0334: (0xC7B9, 0xC805, 0xC9C1, 0xC5E1, 0xC6AD),
     0x033E: (0xFA80, 0xFAD9, 0xFB32, 0xFB8B, 0xFA80, 0xFBE4),
 }
+_RESET_KEY = 0xFFF5
 _ROM_REVISIONS = (0x7FFE, 0xBFFE, 0xCFFE, 0xFF80)
 _ROW_LOW_BYTES, _ROW_HIGH_BYTES = 0xC033, 0xC04C  # where the 40-column screen's rows begin
+_COLOUR_TABLES = 0xCE4C  # for each colour its control code, then its nearest on the VDC
 _VIDEO_STANDARD = 0x0A03
+
+
+def plant_reset_vector(memory: Memory) -> None:
+    """Bank 1 has a key, and where a reset goes when it finds that key."""
+    entry = b"CBM" + PLANT_RESET_VECTOR.to_bytes(2, "little")
+    memory.ram1[_RESET_KEY : _RESET_KEY + len(entry)] = entry
 
 
 def power_on(memory: Memory, video: str) -> None:
@@ -75,5 +86,8 @@ def power_on(memory: Memory, video: str) -> None:
         memory.rom[entry : entry + 3] = opcode, target & 0xFF, target >> 8
     for row, address in enumerate(range(0x400, 0x7E8, 40)):
         memory.rom[_ROW_HIGH_BYTES + row], memory.rom[_ROW_LOW_BYTES + row] = divmod(address, 256)
+    colours = COLOUR_CODES + RGBI
+    memory.rom[_COLOUR_TABLES : _COLOUR_TABLES + len(colours)] = colours
+    plant_reset_vector(memory)
     for address in _ROM_REVISIONS:
         memory.rom[address] = 1

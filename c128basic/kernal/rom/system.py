@@ -2,6 +2,7 @@
 
 from c128basic.chips.cpu import CARRY, MASKED, ZERO
 from c128basic.chips.memory import IO_START
+from c128basic.chips.mmu import SYSTEM
 from c128basic.chips.sid import MODE_VOLUME
 from c128basic.errors import Unsupported
 from c128basic.kernal.keyboard import STOP_ROW, WAITING
@@ -49,6 +50,11 @@ class System(Routines):
         """The real one also wipes the zero page, which only a restart survives."""
         self.memory.set_word(layout.MEMORY_BOTTOM, 0x1C00)
         self.memory.set_word(layout.MEMORY_TOP, 0xFF00)
+
+    @at(layout.PLANT_RESET_VECTOR)
+    def plant_reset_vector(self) -> None:
+        layout.plant_reset_vector(self.memory)
+        self.cpu.configure(SYSTEM)
 
     @at(0xFF90)
     def setmsg(self) -> None:
