@@ -71,6 +71,7 @@ FAMILIES = (
 _BANNER = (b"BASIC V7.0  122365 BYTES FREE", b"C128BASIC", b"", b"")
 _NAME = re.compile(r"([A-Z][A-Z0-9]?)[A-Z0-9]*([$%]?)")
 _VIC_FONT, _LOWER_CASE = 2604, 0x80
+_FOR_EVER = 1e12  # seconds
 
 FilePath = str | os.PathLike[str]
 
@@ -210,16 +211,24 @@ class Machine:
 
     def _advance(self, seconds: float, *, until_idle: bool) -> bool:
         clock = self.parts.clock
-        clock.end_slice_at(clock.cycles + round(seconds * clock.hertz))
+        clock.end_slice_at(clock.cycles + round(min(seconds, _FOR_EVER) * clock.hertz))
         idle = False
         while not (idle or clock.overdue):
-            wake = next(self._basic)
+            wake = self._resume()
             idle = until_idle and wake == FOR_KEY
             if not idle:
                 end = clock.slice_end
                 clock.idle_until(end if wake == FOR_KEY else min(wake, end))
             clock.catch_up()
         return idle
+
+    def _resume(self) -> int:
+        try:
+            return next(self._basic)
+        except BaseException:  # such as Ctrl+C; the machine must stay usable
+            self._abandon()
+            self._prompt.ready()
+            raise
 
     @property
     def running(self) -> bool:

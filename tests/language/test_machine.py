@@ -148,3 +148,19 @@ def test_time_passes_while_the_prompt_reads_the_screen():
     machine.press_restore()
     assert machine.run(1)
     assert machine.screen_text().strip() == "READY."
+
+
+def test_a_machine_outlives_an_interruption():
+    def interrupt():
+        raise KeyboardInterrupt
+
+    machine = Machine()
+    machine.load_text("10 A=3:GET A$:GOTO 10")
+    machine.start()
+    machine.parts.keyboard.on_empty = interrupt
+    with pytest.raises(KeyboardInterrupt):
+        machine.run(float("inf"))
+    machine.parts.keyboard.on_empty = None
+    machine.type("B=A*2\n")
+    assert machine.run()
+    assert machine.get_variable("B") == 6

@@ -1,10 +1,13 @@
-"""The manual's Python examples run, its links lead somewhere, and its commands parse."""
+"""The manual's Python examples run, its links lead somewhere."""
 
 import doctest
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+
+from c128basic.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
@@ -14,8 +17,9 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
-def test_the_interactive_examples():
-    outcome = doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False)
+@pytest.mark.parametrize("page", ["README.rst", "docs/api.md"])
+def test_the_interactive_examples(page):
+    outcome = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert outcome.attempted
     assert not outcome.failed
 
@@ -37,3 +41,13 @@ def test_the_readme_leads_to_every_page():
     named = set(re.findall(r"docs/[\w/-]+\.\w+", (ROOT / "README.rst").read_text(encoding="utf-8")))
     assert {f"docs/{page.name}" for page in PAGES} <= named
     assert all((ROOT / name).exists() for name in named)
+
+
+def test_the_commands_in_the_readme(tmp_path, monkeypatch, capsys):
+    """Those that need no file of the reader's, no screen and no keyboard."""
+    monkeypatch.chdir(tmp_path)
+    readme = (ROOT / "README.rst").read_text(encoding="utf-8")
+    commands = re.findall(r"(?m)^    c128basic ((?:examples|play|song) .*)", readme)
+    assert [main(shlex.split(command, comments=True)) for command in commands] == [0, 0, 0]
+    assert "numbers-up" in capsys.readouterr().out
+    assert (tmp_path / "scale.wav").read_bytes().startswith(b"RIFF")

@@ -28,8 +28,7 @@ class Caution(IntEnum):
     """It rises for a step that keeps bailing out."""
 
     SPECULATIVE = 0
-    GENERAL = 1
-    CLOSURE = 2
+    GENERAL = 1  # beyond this, its closure is called
 
 
 def reachable(entry: Step) -> list[Step]:
@@ -84,7 +83,7 @@ class RegionWriter:
 
     def _translator(self, step: Step) -> Translator:
         caution = self._caution.get(step, Caution.SPECULATIVE)
-        if caution >= Caution.CLOSURE or not self._all_steps.is_settled(step):
+        if caution > Caution.GENERAL or not self._all_steps.is_settled(step):
             raise Untranslatable
         return Translator(self.source, self._assumed, caution == Caution.SPECULATIVE)
 
