@@ -51,6 +51,8 @@ _OTHER_VECTORS = {
     0x0334: (0xC7B9, 0xC805, 0xC9C1, 0xC5E1, 0xC6AD),
     0x033E: (0xFA80, 0xFAD9, 0xFB32, 0xFB8B, 0xFA80, 0xFBE4),
 }
+# Programs put vectors back from the tables that set them: each one's place, source and length.
+_VECTOR_TABLES = ((0x0300, 0x4267, 18), (KERNAL_VECTORS, 0xE073, 32), (0x0334, 0xC065, 22))
 _RESET_KEY = 0xFFF5
 _ROM_REVISIONS = (0x7FFE, 0xBFFE, 0xCFFE, 0xFF80)
 _ROW_LOW_BYTES, _ROW_HIGH_BYTES = 0xC033, 0xC04C  # where the 40-column screen's rows begin
@@ -74,6 +76,8 @@ def power_on(memory: Memory, video: str) -> None:
     for start, targets in _OTHER_VECTORS.items():
         for index, target in enumerate(targets):
             memory.set_word(start + 2 * index, target)
+    for start, source, length in _VECTOR_TABLES:
+        memory.rom[source : source + length] = ram[start : start + length]
     # The processor halts there, as in ROM, unless a program has put its own code in their place.
     for address in ROUTINES_IN_RAM:
         ram[address] = ROM_FILL
