@@ -9,6 +9,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 
+def is_writable(path: Path) -> bool:
+    """The permission bits count for the superuser too: they are the write-protect tab."""
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Give a seekable file that becomes `path` when the block ends without an exception.
@@ -21,7 +26,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield stream
         return
     target = Path(os.path.realpath(path))
-    if target.exists() and not os.access(target, os.W_OK):
+    if target.exists() and not is_writable(target):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     draft = target.with_name(f".c128basic-{os.urandom(6).hex()}.tmp")
     try:

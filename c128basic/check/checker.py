@@ -9,15 +9,13 @@ from c128basic.check.music import check_music
 from c128basic.check.names import check_names
 from c128basic.check.statements import first_fault
 from c128basic.compiler.parser import parse_line, statement_starts
-from c128basic.listing.program import Line
-from c128basic.listing.reader import Listing, Place
-from c128basic.listing.text_file import Source, TextFile
+from c128basic.listing.program import LONGEST_TYPED_LINE, PROGRAM_ROOM, Line
+from c128basic.listing.reader import Listing
+from c128basic.listing.text_file import Place, Source, TextFile
 from c128basic.listing.writer import prg_to_text
 
-LONGEST_TYPED_LINE = 160
 _LONGEST_STORED_LINE = 255
 _LONGEST_CHECKED_LINE = 1000  # parsing a line takes time by the square of its length
-_PROGRAM_ROOM = 0xFF00 - 0x1C01
 
 
 class Finding(NamedTuple):
@@ -82,8 +80,8 @@ def _line_findings(text: TextFile, listing: Listing) -> Iterator[Finding]:
         elif keys > LONGEST_TYPED_LINE:
             limit = f"a C128 takes {LONGEST_TYPED_LINE}"
             yield _warning(source, f"this line is too long to type: {keys} characters; {limit}")
-    if len(listing.body) > _PROGRAM_ROOM and text.kept:
-        message = f"out of memory: the program has {len(listing.body)} bytes; {_PROGRAM_ROOM} fit"
+    if len(listing.body) > PROGRAM_ROOM and text.kept:
+        message = f"out of memory: the program has {len(listing.body)} bytes; {PROGRAM_ROOM} fit"
         yield _warning(text.kept[-1], message)._replace(is_error=True)
 
 

@@ -13,7 +13,7 @@ from c128basic.listing.decoding import read_limited
 from c128basic.listing.petscii import from_unicode, to_unicode
 from c128basic.music.score import counted
 from c128basic.music.song_file import add_song
-from c128basic.music.songs import DEFAULT_TEMPO, Song, as_typed, find_fault, read_songs, title_key
+from c128basic.music.songs import SONG_TEMPO, Song, as_typed, find_fault, read_songs, title_key
 from c128basic.statements.play_check import check_play
 
 _EXAMPLES = """\
@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--tempo",
         type=int,
         metavar="N",
-        help=f"1 to 255 (default: {DEFAULT_TEMPO}, or what suits the score)",
+        help=f"1 to 255 (default: {SONG_TEMPO}, or what suits the score)",
     )
 
 
@@ -103,7 +103,7 @@ def _add(options: argparse.Namespace) -> None:
 
 
 def _song(options: argparse.Namespace) -> Song:
-    title, tune, tempo = options.title, options.play, DEFAULT_TEMPO
+    title, tune, tempo = options.title, options.play, SONG_TEMPO
     if options.score:
         from c128basic.music.importer import import_melody
 

@@ -5,15 +5,14 @@ from contextlib import contextmanager
 
 from c128basic.costs import disk as costs
 from c128basic.drives import syntax
-from c128basic.drives.bus import END_OF_FILE, NOTHING_TO_READ
 from c128basic.drives.commands import Commands
 from c128basic.drives.open_files import OpenFiles
+from c128basic.drives.peripheral import COMMAND_CHANNEL, END_OF_FILE, NOTHING_TO_READ
 from c128basic.drives.status import DosError, Status, status_line
 from c128basic.drives.streams import Reader, Records, Writer
 from c128basic.drives.volume import Volume
 from c128basic.errors import InputError
 
-_COMMAND_CHANNEL = 15
 _FIRST_DATA_CHANNEL = 2
 _CHANGING_COMMANDS = (b"C", b"N", b"R", b"S", b"V")
 _LONGEST_KEPT = 256  # of a command; more than any drive accepts
@@ -31,7 +30,7 @@ class Drive:
         self._report(Status.DOS_VERSION)
 
     def open(self, channel: int, name: bytes) -> None:
-        if channel == _COMMAND_CHANNEL:
+        if channel == COMMAND_CHANNEL:
             self._execute(name)
             return
         with self._job():
@@ -41,7 +40,7 @@ class Drive:
         if isinstance(self._files.get(channel), Writer):
             self._delay += costs.UPDATE_DISK
         with self._faults_reported():
-            if channel == _COMMAND_CHANNEL:
+            if channel == COMMAND_CHANNEL:
                 self._files.close_all()
             else:
                 self._files.close(channel)
@@ -49,7 +48,7 @@ class Drive:
                 self._report(Status.OK)
 
     def write(self, channel: int, data: bytes) -> int:
-        if channel == _COMMAND_CHANNEL:
+        if channel == COMMAND_CHANNEL:
             self._command = (self._command + data)[:_LONGEST_KEPT]
             return 0
         with self._faults_reported():
@@ -67,7 +66,7 @@ class Drive:
                     self._report(Status.OK)
 
     def read(self, channel: int) -> tuple[int, int]:
-        if channel == _COMMAND_CHANNEL:
+        if channel == COMMAND_CHANNEL:
             byte, st = self._line.read()
             if st:
                 self._report(Status.OK)

@@ -26,9 +26,8 @@ from c128basic.drives.volume import (
     Volume,
     has_wildcard,
     host_errors,
-    is_writable,
 )
-from c128basic.files import atomic_write
+from c128basic.files import atomic_write, is_writable
 from c128basic.listing.case import Case
 from c128basic.listing.decoding import is_text
 
@@ -196,6 +195,8 @@ class Folder(Volume):
             old = self._file(entry) if entry.closed and self._file(entry).exists() else None
             host_name, contents = self._stored_form(entry, data, exists=old is not None)
             file = old if old and old.name == host_name else self._unused(host_name)
+            # Adding to a listing rewrites its text, which loses the comments.
+            keep_old = keep_old or _split(host_name)[1] != _suffix_for(entry.kind)
             if file == old and keep_old and (before := self._contents(entry)) != contents:
                 self._trash.copy(file, before)
             with atomic_write(file) as stream:

@@ -17,9 +17,8 @@ from c128basic.drives.volume import (
     Label,
     Volume,
     host_errors,
-    is_writable,
 )
-from c128basic.files import atomic_write
+from c128basic.files import atomic_write, is_writable
 
 # A slot of the directory. Its first two bytes are the block's link, or unused.
 _SLOT_SIZE = 32

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from c128basic.drives.bus import NO_DEVICE, READ_TIMEOUT, WRITE_TIMEOUT
+from c128basic.drives.peripheral import NO_DEVICE, READ_TIMEOUT, WRITE_TIMEOUT
 from c128basic.drives.status import Status
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from c128basic.drives.geometry import geometry_of_size
 from c128basic.drives.status import DosError
 from c128basic.drives.volume import Volume
-from c128basic.errors import InputError
+from c128basic.errors import InputError, Unsupported
 
 
 def open_volume(path: Path, origin: Path | None = None) -> Volume:
@@ -42,3 +42,5 @@ def reported(path: Path | str, subject: str = "") -> Iterator[None]:
         yield
     except DosError as error:
         raise InputError(": ".join(filter(None, (str(path), subject, str(error))))) from None
+    except Unsupported as error:  # a folder's listing has a fault, and the message names it
+        raise InputError(str(error)) from None

@@ -3,14 +3,15 @@
 import re
 import string
 
+from c128basic.listing.petscii import SHIFT
+
 # Safe in a name on Linux, macOS and Windows. PETSCII has arrows where ASCII has ^ and _.
 _PLAIN = string.digits + " !#$&'()+-.;=@[]^_"
 _WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)"
-_SHIFT = 0x80
 _LETTERS = string.ascii_uppercase.encode()
 _UNDERLINE, _LEFT_ARROW = b"\xa4", b"_"  # listings disagree on which of them _ means
 _FOLDED = bytes.maketrans(
-    bytes(letter | _SHIFT for letter in _LETTERS) + _UNDERLINE, _LETTERS + _LEFT_ARROW
+    bytes(letter | SHIFT for letter in _LETTERS) + _UNDERLINE, _LETTERS + _LEFT_ARROW
 )
 
 
@@ -33,9 +34,9 @@ def folded(name: bytes) -> bytes:
 
 
 def _host_character(code: int) -> str:
-    if code & ~_SHIFT in _LETTERS:
-        letter = chr(code & ~_SHIFT)
-        return letter if code & _SHIFT else letter.lower()
+    if code & ~SHIFT in _LETTERS:
+        letter = chr(code & ~SHIFT)
+        return letter if code & SHIFT else letter.lower()
     return chr(code) if chr(code) in _PLAIN else _escaped(code)
 
 

@@ -1,6 +1,7 @@
 """A drive's data channels: opening a file by name, and what may be open at once."""
 
 from c128basic.drives import directory, syntax
+from c128basic.drives.peripheral import LOAD_CHANNEL, SAVE_CHANNEL
 from c128basic.drives.status import DosError, Status
 from c128basic.drives.streams import Buffer, Reader, Records, Stream, Writer
 from c128basic.drives.syntax import FileRequest, Mode
@@ -13,8 +14,6 @@ from c128basic.drives.volume import (
     Volume,
     has_wildcard,
 )
-
-_LOAD_CHANNEL, _SAVE_CHANNEL = 0, 1
 
 
 class OpenFiles:
@@ -52,7 +51,7 @@ class OpenFiles:
         if text.startswith(b"#"):
             stream: Stream = Buffer()
         elif text.startswith(b"$"):
-            raw = channel != _LOAD_CHANNEL
+            raw = channel != LOAD_CHANNEL
             stream = Reader(self._volume.raw_directory() if raw else self._directory(text))
         else:
             stream = self._open_file(channel, self._request(channel, text))
@@ -62,7 +61,7 @@ class OpenFiles:
         self.catch_up()
         if text.startswith(b"$"):
             return self._directory(text)
-        request = self._request(_LOAD_CHANNEL, text)
+        request = self._request(LOAD_CHANNEL, text)
         entries = self._volume.find_to_read(request.name)
         if text.startswith(b"*"):
             entries = [entry for entry in entries if entry.kind == Kind.PRG]
@@ -111,10 +110,10 @@ class OpenFiles:
 
     def _request(self, channel: int, text: bytes) -> FileRequest:
         request = syntax.file_request(text, self._model)
-        if channel == _LOAD_CHANNEL and text == b"*" and self._last_program:
+        if channel == LOAD_CHANNEL and text == b"*" and self._last_program:
             request = request._replace(name=self._last_program)
-        if channel in (_LOAD_CHANNEL, _SAVE_CHANNEL):
-            mode = Mode.WRITE if channel == _SAVE_CHANNEL else Mode.READ
+        if channel in (LOAD_CHANNEL, SAVE_CHANNEL):
+            mode = Mode.WRITE if channel == SAVE_CHANNEL else Mode.READ
             request = request._replace(kind=request.kind or Kind.PRG, mode=mode)
         return request
 
@@ -125,7 +124,7 @@ class OpenFiles:
             stream = self._create(request)
         else:
             stream = self._open_existing(request)
-        if channel in (_LOAD_CHANNEL, _SAVE_CHANNEL) and stream.entry:
+        if channel in (LOAD_CHANNEL, SAVE_CHANNEL) and stream.entry:
             self._last_program = stream.entry.name
         return stream
 

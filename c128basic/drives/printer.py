@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from c128basic.drives.bus import NOTHING_TO_READ
+from c128basic.drives.peripheral import NOTHING_TO_READ
 from c128basic.errors import BasicError, Error, InputError
 from c128basic.listing.petscii import to_unicode
 

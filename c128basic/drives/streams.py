@@ -1,7 +1,7 @@
 """What can be open on a drive's channel."""
 
-from c128basic.drives.bus import END_OF_FILE, NOTHING_TO_READ
 from c128basic.drives.geometry import BLOCK_SIZE
+from c128basic.drives.peripheral import END_OF_FILE, NOTHING_TO_READ
 from c128basic.drives.status import DosError, Status
 from c128basic.drives.volume import BLOCK_DATA, BLOCKS_PER_SIDE_SECTOR, Entry, Kind, Volume
 

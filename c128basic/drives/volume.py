@@ -1,12 +1,10 @@
 """What the DOS needs of a disk, be it an image or a host folder."""
 
 import errno
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from pathlib import Path
 from typing import NamedTuple
 
 from c128basic.drives.models import Model
@@ -156,11 +154,6 @@ def _fits(pattern: bytes, name: bytes) -> bool:
 
 def has_wildcard(pattern: bytes) -> bool:
     return b"*" in pattern or b"?" in pattern
-
-
-def is_writable(path: Path) -> bool:
-    """The permission bits count for the superuser too: they are the write-protect tab."""
-    return os.access(path, os.W_OK) and bool(path.stat().st_mode & 0o222)
 
 
 @contextmanager

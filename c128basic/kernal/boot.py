@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from c128basic.chips.memory import Memory
 from c128basic.clock import Waiting
+from c128basic.drives.peripheral import COMMAND_CHANNEL
 from c128basic.errors import BasicError
-from c128basic.kernal.channels import COMMAND_CHANNEL, Channels
+from c128basic.kernal.channels import Channels
 
 _BUFFER = 0x0B00
 _COMMAND_FILE, _DATA_FILE = 0, 13

@@ -7,14 +7,21 @@ from typing import NamedTuple
 from c128basic.chips.memory import Memory
 from c128basic.clock import FOR_KEY, Clock, Waiting
 from c128basic.costs import disk as costs
-from c128basic.drives.bus import END_OF_FILE, NO_DEVICE, READ_TIMEOUT, Bus, Peripheral
+from c128basic.drives.bus import Bus
+from c128basic.drives.peripheral import (
+    COMMAND_CHANNEL,
+    END_OF_FILE,
+    NO_DEVICE,
+    READ_TIMEOUT,
+    SAVE_CHANNEL,
+    Peripheral,
+)
 from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.editor import Editor
 from c128basic.kernal.keyboard import Keyboard
 
 KEYBOARD, TAPE, RS232, SCREEN, FIRST_SERIAL, FIRST_DRIVE = 0, 1, 2, 3, 4, 8
 NO_SECONDARY = 0xFF
-LOAD_CHANNEL, SAVE_CHANNEL, COMMAND_CHANNEL = 0, 1, 15
 VERIFY_FAILED = 0x10  # a bit of ST
 
 STATUS = 0x90

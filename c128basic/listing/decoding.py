@@ -15,7 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_PADDING = "\x1a\0"
+PADDING = "\x1a\0"  # what old systems and transfers leave at the end of a file
 _SAMPLE = 256
 
 
@@ -39,15 +39,15 @@ def is_text(data: bytes) -> bool:
     """A tokenised program starts with a control code, or soon has a zero; text does neither."""
     if _marked_encoding(data):
         return True
-    start = data.rstrip(_PADDING.encode())[:_SAMPLE]
+    start = data.rstrip(PADDING.encode())[:_SAMPLE]
     return bool(start) and 0 not in start and not re.match(rb"(?s).{0,2}[\0-\x08\x0e-\x1f]", start)
 
 
 def decode_text(data: bytes) -> str:
     """The text, with plain line feeds and spaces, and without marks or padding."""
     text = re.sub("\r\r?\n|\r", "\n", _decode(data))
-    if set(_PADDING) & set(text[-2:]):
-        text = text.rstrip(_PADDING + "\n") + "\n"
+    if set(PADDING) & set(text[-2:]):
+        text = text.rstrip(PADDING + "\n") + "\n"
     if not text.isascii():
         text = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", text)  # accents as macOS stores them
         text = re.sub("[\u2028\u2029]", "\n", text)

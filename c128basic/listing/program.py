@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 BASIC_START = 0x1C01
+PROGRAM_ROOM = 0xFF00 - BASIC_START  # the MMU's registers come next
 HIGHEST_LINE_NUMBER = 63999
+LONGEST_TYPED_LINE = 160
 END_LINK = b"\0\0"
 _HEAD = 4  # link and line number
 

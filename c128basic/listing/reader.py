@@ -9,8 +9,6 @@ from c128basic.listing.prg import read_prg, unwrap
 from c128basic.listing.program import link, split_lines, tail
 from c128basic.listing.text_file import Place, TextFile
 
-__all__ = ["Case", "Listing", "Place", "decode_text", "parse_listing", "read_listing"]
-
 _MEMORY = 0x10000
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from c128basic.music.abc_fields import ACCIDENTALS
 from c128basic.music.abc_repeats import Bar, Chord, Ending, Event
+from c128basic.statements.play_notation import SEMITONES
 
-_SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
 _MOST_TURNS = 16
 
 
@@ -52,7 +52,7 @@ class Voice:
                 self._accidentals[reach] = shift
         else:
             shift = self._accidentals.get(reach, self.key.get(letter, 0))
-        pitch = 12 * octave + _SEMITONES[letter] + shift + self.transposition
+        pitch = 12 * octave + SEMITONES[ord(letter)] + shift + self.transposition
         if not accidental and self._last and self._spelt.get((letter, octave)) in self._last.tied:
             pitch = self._spelt[letter, octave]  # a tie takes its accidental over the bar line
         self._spelling[letter, octave] = pitch

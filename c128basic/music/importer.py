@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from c128basic.errors import InputError
-from c128basic.listing.reader import decode_text
+from c128basic.listing.decoding import decode_text
+from c128basic.listing.program import PROGRAM_ROOM
 from c128basic.music import arrange
 from c128basic.music.abc_in import is_abc, read_abc
 from c128basic.music.plan import Plan, plan, spell
@@ -20,7 +21,7 @@ _LARGEST_FILE = 16 << 20
 # beside a full chord, so a new line never makes a note late. It also fits an 80-column row.
 _STRING_LENGTH = 66
 _LINE_OVERHEAD = 9  # bytes: link, number, PLAY, a space, quotes and the end mark
-_PROGRAM_ROOM = 57_000  # of the 58,109 bytes that are free
+_ROOM_FOR_NOTES = PROGRAM_ROOM - 1000  # the rest is for the opening lines
 # More notes could not fit that room, and a damaged file can hold days of silence.
 _MOST_NOTES, _MOST_SECONDS = 20_000, 3600
 
@@ -50,7 +51,9 @@ def import_program(
 
     strings = _strings(planned)
     sizes = accumulate(len(string) + _LINE_OVERHEAD for string in strings)
-    strings = [string for string, size in zip(strings, sizes, strict=True) if size < _PROGRAM_ROOM]
+    strings = [
+        string for string, size in zip(strings, sizes, strict=True) if size < _ROOM_FOR_NOTES
+    ]
     played = _count_notes("".join(strings))
     if played < (total := sum(map(len, lines))):
         remarks.append(f"dropped the last {total - played} of {total} notes: the program is full")

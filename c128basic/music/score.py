@@ -76,12 +76,12 @@ class Transcriber:
             else:
                 self._registers[register] = value
 
-    def finish(self, end_cycle: int | None = None) -> list[Note]:
+    def finish(self, end_cycle: int) -> list[Note]:
         """All notes, in order. Gates that are still open close at `end_cycle`."""
         for voice, (_, then) in self._half_written.items():
             self._follow(voice, then)
         for voice in VOICES:
-            self._close(voice, max(self._last_cycle, end_cycle or 0) / self._hertz)
+            self._close(voice, max(self._last_cycle, end_cycle) / self._hertz)
         return sorted(self._notes)
 
     def _write_voice(self, voice: int, field: int, value: int, now: float) -> None:
@@ -115,11 +115,3 @@ class Transcriber:
         note = self._sounding.pop(voice, None)
         if note and now > note.start:
             self._notes.append(note._replace(end=now))
-
-
-def notes_from_writes(
-    writes: Iterable[Write], video: str, end_cycle: int | None = None
-) -> list[Note]:
-    transcriber = Transcriber(video)
-    transcriber.feed(writes)
-    return transcriber.finish(end_cycle)

@@ -4,18 +4,16 @@ import re
 from bisect import bisect_left
 
 from c128basic.errors import InputError
-from c128basic.kernal.channels import LOAD_LIMIT
 from c128basic.listing.case import letters_for
+from c128basic.listing.decoding import PADDING
 from c128basic.listing.prg import unwrap
-from c128basic.listing.program import BASIC_START, END_LINK, Line, link, tail
+from c128basic.listing.program import END_LINK, PROGRAM_ROOM, Line, link, tail
 from c128basic.listing.reader import Listing, parse_listing
 from c128basic.listing.text_file import TextFile
 from c128basic.listing.writer import spell
 from c128basic.music.songs import LINE_NUMBERS, MOST_SONGS, Song, data_lines, is_data, read_songs
 
 _STEP = 10
-_ROOM = LOAD_LIMIT - BASIC_START
-_PADDING = "\0\x1a"
 # Latin-1 stands for every 8-bit encoding: it keeps their bytes, and our lines are ASCII.
 _ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "latin-1")
 _BYTE_ORDER_MARK = "\ufeff|\xef\xbb\xbf"
@@ -27,10 +25,10 @@ def add_song(data: bytes, name: str, song: Song) -> tuple[bytes, list[Song]]:
     listing = parse_listing(data or b"\n", name)
     if len(read_songs(listing.lines)) >= MOST_SONGS:
         raise InputError(f"{name}: no room for {song.title}: there are {MOST_SONGS} songs already")
-    if tail(listing.body).strip(_PADDING.encode()):
+    if tail(listing.body).strip(PADDING.encode()):
         raise InputError(f"{name}: machine code follows the program, and a song would move it")
     new = _numbered(song, listing)
-    if (excess := len(link(listing.lines + new)) - _ROOM) > 0:
+    if (excess := len(link(listing.lines + new)) - PROGRAM_ROOM) > 0:
         raise InputError(f"{name}: no room for {song.title}: memory is {excess} bytes short")
 
     at = bisect_left(listing.lines, new[0])
@@ -81,7 +79,7 @@ def _insert_rows(text: str, rows: list[str], rows_before: int | None) -> str:
     row_end = ends[0][0] if ends else "\n"
     mark = re.match(_BYTE_ORDER_MARK, text)
     starts = [mark.end() if mark else 0, *(end.end() for end in ends)]
-    last = len(text.rstrip(_PADDING))
+    last = len(text.rstrip(PADDING))
     at = starts[rows_before] if rows_before is not None and rows_before < len(starts) else last
     added = row_end.join(rows)
     return text[:at] + (added + row_end if at in starts else row_end + added) + text[at:]

@@ -14,18 +14,17 @@ from typing import NamedTuple
 
 from c128basic.errors import InputError
 from c128basic.listing.keywords import KEYWORDS
-from c128basic.listing.program import Line
+from c128basic.listing.program import LONGEST_TYPED_LINE, Line
 from c128basic.statements.play_check import check_play
 from c128basic.statements.play_notation import SEMITONES, TEMPOS
 
 LINE_NUMBERS = range(11000, 20000)
 MOST_SONGS = 255
 LONGEST_TITLE, LONGEST_CLUE, LONGEST_TUNE = 60, 76, 255
-DEFAULT_TEMPO = 10
+SONG_TEMPO = 10  # of a song that names none
 
 _CONTINUES = "+"
 _END_MARK = "*"
-_LONGEST_LINE = 160
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u2013\u2014", "''--")
 _DATA = KEYWORDS["DATA"].token.decode("latin-1")
 _STATEMENT = re.compile(r'(?:[^:"]|"[^"]*"?)+')
@@ -38,7 +37,7 @@ class Song(NamedTuple):
     title: str
     clue: str
     tune: str
-    tempo: int = DEFAULT_TEMPO
+    tempo: int = SONG_TEMPO
     line: int = 0
     fault: str | None = None  # why the game cannot use it
 
@@ -113,9 +112,9 @@ def data_lines(song: Song) -> Iterator[Line]:
     """The song's lines from `song.line` on, each short enough for the screen editor."""
     number, tune = song.line, song.tune
     before = f'"{song.title}","{song.clue}","'
-    after = '"' if song.tempo == DEFAULT_TEMPO else f'",{song.tempo}'
+    after = '"' if song.tempo == SONG_TEMPO else f'",{song.tempo}'
     while tune:
-        room = _LONGEST_LINE - len(f"{number} DATA {before}{after}")
+        room = LONGEST_TYPED_LINE - len(f"{number} DATA {before}{after}")
         if len(tune) > room and (whole_notes := re.match(".*[A-GR]", tune[:room])):
             room = whole_notes.end()
         yield Line(number, f"{_DATA} {before}{tune[:room]}{after}".encode("latin-1"))
@@ -150,7 +149,7 @@ def _items(tokens: bytes) -> tuple[list[str], str | None]:
 
 def _song(items: list[str], number: int, fault: str | None) -> Song:
     title, clue, tune, tempo = [*items, "", "", ""][:4]
-    tempo = tempo.strip() or str(DEFAULT_TEMPO)
+    tempo = tempo.strip() or str(SONG_TEMPO)
     is_number = re.fullmatch("[0-9]{1,9}", tempo)
     if len(items) not in (3, 4):
         fault = (
@@ -158,4 +157,4 @@ def _song(items: list[str], number: int, fault: str | None) -> Song:
         )
     elif not is_number:
         fault = fault or f"the tempo '{tempo}' is not a whole number"
-    return Song(title, clue, tune, int(tempo) if is_number else DEFAULT_TEMPO, number, fault)
+    return Song(title, clue, tune, int(tempo) if is_number else SONG_TEMPO, number, fault)

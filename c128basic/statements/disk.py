@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from c128basic.clock import TURN, Waiting
+from c128basic.drives.peripheral import COMMAND_CHANNEL, LOAD_CHANNEL
 from c128basic.errors import BasicError, Break, Error
 from c128basic.kernal.boot import boot_disk
-from c128basic.kernal.channels import COMMAND_CHANNEL, LOAD_CHANNEL
 from c128basic.statements import transfers
 from c128basic.statements.disk_parameters import DEFAULT_UNIT, Given, Parameters
 from c128basic.statements.family import Family, Parts, function, statement

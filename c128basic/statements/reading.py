@@ -4,7 +4,7 @@ import re
 
 from c128basic.clock import FOR_KEY, TURN, Waiting
 from c128basic.costs import interpreter as costs
-from c128basic.drives.bus import READ_TIMEOUT
+from c128basic.drives.peripheral import READ_TIMEOUT
 from c128basic.errors import BasicError, Break, Error
 from c128basic.statements.family import Family, Parts, statement
 from c128basic.vm.arguments import Arguments

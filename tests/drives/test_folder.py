@@ -191,3 +191,10 @@ def test_the_example_in_the_manual(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "disks.md").read_text(encoding="utf-8")
     assert run(tmp_path, manual.split("```basic")[1].split("```")[0]) == "ADA 900"
     assert host_files(tmp_path) == {"scores.seq": b"ADA\r 900 \r"}
+
+
+def test_adding_to_a_listing_keeps_its_comments_in_the_trash(tmp_path):
+    text = b"; a note\n10 END\n"
+    (tmp_path / "game.bas").write_bytes(text)
+    assert Dos(tmp_path).write(b"GAME,P,A", b"\x60") == 0
+    assert host_files(tmp_path / ".c128basic-trash") == {"game.bas": text}

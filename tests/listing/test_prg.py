@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from c128basic.errors import InputError
+from c128basic.listing.case import Case
 from c128basic.listing.keywords import BY_TOKEN
 from c128basic.listing.prg import wrap
 from c128basic.listing.program import Line, link
-from c128basic.listing.reader import Case, parse_listing
+from c128basic.listing.reader import parse_listing
 from c128basic.listing.writer import prg_to_text, to_text
 
 LINES = [Line(10, b"\x89 30"), Line(20, b"\x80"), Line(30, b'\x99"OK"')]

@@ -5,7 +5,7 @@ import io
 import mido
 
 from c128basic import Machine
-from c128basic.music.score import notes_from_writes
+from c128basic.music.score import Transcriber
 
 TICK = {"ntsc": 17_095 / 1_022_727, "pal": 19_656 / 985_248}
 
@@ -49,4 +49,10 @@ def heard(listing, video="ntsc"):
         assert machine.run(4000)
         assert machine.error is None
         machine.wait(0.1)
-        return notes_from_writes(machine.sid_writes, video, machine.cycles)
+        return notes_of(machine, video)
+
+
+def notes_of(machine, video="ntsc"):
+    transcriber = Transcriber(video)
+    transcriber.feed(machine.sid_writes)
+    return transcriber.finish(machine.cycles)

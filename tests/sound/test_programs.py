@@ -3,8 +3,8 @@
 import pytest
 
 from c128basic import Machine
-from c128basic.music.score import notes_from_writes
 from c128basic.resources import bundled
+from tests.music.scores import notes_of
 from tests.sound.listening import TICK
 
 
@@ -13,7 +13,7 @@ def finished(name):
     machine.load(bundled("examples") / f"{name}.bas")
     machine.start()
     assert machine.run(120) and machine.error is None
-    notes = notes_from_writes(machine.sid_writes, "ntsc")
+    notes = notes_of(machine)
     return machine, [[note for note in notes if note.voice == voice] for voice in (1, 2, 3)]
 
 

@@ -1,12 +1,10 @@
 """The monitor's commands for the drives: L, S, V and @."""
 
 from c128basic.clock import Waiting
-from c128basic.drives.bus import END_OF_FILE
+from c128basic.drives.peripheral import COMMAND_CHANNEL, END_OF_FILE, LOAD_CHANNEL
 from c128basic.kernal.channels import (
-    COMMAND_CHANNEL,
     FIRST_DRIVE,
     FIRST_SERIAL,
-    LOAD_CHANNEL,
     TAPE,
     VERIFY_FAILED,
     Channels,

@@ -9,7 +9,7 @@ from c128basic.chips.cpu import CARRY
 from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import Waiting
 from c128basic.costs import disk as costs
-from c128basic.drives.bus import NO_DEVICE, NOTHING_TO_READ, Peripheral
+from c128basic.drives.peripheral import NO_DEVICE, NOTHING_TO_READ, Peripheral
 from c128basic.errors import BasicError, Error
 from c128basic.kernal.boot import boot_disk
 from c128basic.kernal.channels import (
