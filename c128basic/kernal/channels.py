@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from c128basic.chips.locations import LOAD_END, OUTPUT_DEVICE
 from c128basic.chips.memory import Memory
 from c128basic.clock import FOR_KEY, Clock, Waiting
 from c128basic.costs import disk as costs
@@ -19,20 +20,20 @@ from c128basic.drives.peripheral import (
 from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.editor import Editor
 from c128basic.kernal.keyboard import Keyboard
+from c128basic.listing.codes import RETURN
 
 KEYBOARD, TAPE, RS232, SCREEN, FIRST_SERIAL, FIRST_DRIVE = 0, 1, 2, 3, 4, 8
 NO_SECONDARY = 0xFF
 VERIFY_FAILED = 0x10  # a bit of ST
 
 STATUS = 0x90
-FILE_COUNT, INPUT_DEVICE, OUTPUT_DEVICE = 0x98, 0x99, 0x9A
-LOAD_START, LOAD_END = 0xAC, 0xAE
+FILE_COUNT, INPUT_DEVICE = 0x98, 0x99
+LOAD_START = 0xAC
 LAST_FILE, LAST_SECONDARY, LAST_DEVICE = 0xB8, 0xB9, 0xBA
 FILE_TABLE = 0x362  # ten numbers, then their devices, then their secondary addresses
 MAX_FILES = 10
 LOAD_LIMIT = 0xFF00  # the MMU's registers come next
 
-_RETURN = 13
 _PRESS_PLAY, _PRESS_RECORD = b"\rPRESS PLAY ON TAPE", b"\rPRESS RECORD & PLAY ON TAPE"
 
 
@@ -64,12 +65,15 @@ class Channels:
         self._listener: tuple[Peripheral, int] | None = None
         self.drive_status: bytes | None = None  # DS$, until the bus is used again
         self.stored_program = b""  # BASIC's program, as it was last loaded or saved
+        self.save_ends: int | None = None  # the cycle at which a save under way is written
         # Machine code that has taken over a kernal vector.
         self.write_hook: Callable[[bytes], None] | None = None
         self.get_hook: Callable[[], int] | None = None
         self.read_hook: Callable[[], Waiting[int]] | None = None
         self._ram[OUTPUT_DEVICE] = SCREEN
-        self._ram[LAST_DEVICE] = FIRST_DRIVE  # left by the search for a boot disk
+        # The search for a boot disk leaves these.
+        self._ram[LAST_DEVICE] = FIRST_DRIVE
+        self._ram[STATUS] = 0 if FIRST_DRIVE in drives else NO_DEVICE
 
     def mount(self, unit: int, path: Path) -> None:
         """Make a folder or an image that unit, in place of what it was."""
@@ -222,7 +226,7 @@ class Channels:
         if not self._talker:
             return 0
         if self._ram[STATUS]:
-            return _RETURN
+            return RETURN
         peripheral, channel = self._talker
         byte, self._ram[STATUS] = peripheral.read(channel)
         self._clock.spend(costs.RECEIVE_BYTE)
@@ -288,7 +292,12 @@ class Channels:
             self.write(b"\rSAVING " + name)
         body = bytes(self._memory.read(place, bank) for place in range(start, end))
         # The file is written last, so RUN/STOP leaves no half of a program behind.
-        yield from self._wait(costs.START_TRANSFER + len(body) * costs.SEND_BYTE, stoppable=True)
+        sending = costs.START_TRANSFER + len(body) * costs.SEND_BYTE
+        self.save_ends = self._clock.cycles + sending
+        try:
+            yield from self._wait(sending, stoppable=True)
+        finally:
+            self.save_ends = None
         peripheral.open(SAVE_CHANNEL, name)
         self._ram[STATUS] = peripheral.write(SAVE_CHANNEL, start.to_bytes(2, "little") + body)
         peripheral.close(SAVE_CHANNEL)
