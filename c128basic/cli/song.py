@@ -5,6 +5,7 @@ from pathlib import Path
 
 from c128basic.cli.launch import find_program
 from c128basic.cli.messages import printable, warn
+from c128basic.drives.launch import split_spec
 from c128basic.drives.mounting import is_image
 from c128basic.errors import InputError
 from c128basic.files import atomic_write
@@ -14,7 +15,6 @@ from c128basic.listing.petscii import from_unicode, to_unicode
 from c128basic.music.score import counted
 from c128basic.music.song_file import add_song
 from c128basic.music.songs import SONG_TEMPO, Song, as_typed, find_fault, read_songs, title_key
-from c128basic.statements.play_check import check_play
 
 _EXAMPLES = """\
 examples:
@@ -87,14 +87,14 @@ def _add(options: argparse.Namespace) -> None:
     path = Path(options.file)
     if not path.is_file() and find_example(options.file):
         path = user_copy(options.file)
-    if is_image(path):
+    if is_image(split_spec(path)[0]):
         raise InputError(f"{path}: a disk image; `c128basic convert` takes the program out of it")
     data, (*others, added) = add_song(read_limited(path), str(path), song)
     with atomic_write(path) as file:
         file.write(data)
 
-    for finding in check_play(song.tune.encode("latin-1"), song.tempo):
-        warn(f"warning: character {finding.position + 1} of the PLAY string: {finding.message}")
+    for advice in song.advice():
+        warn(f"warning: {advice}")
     for other in others:
         if title_key(other.title) == title_key(song.title):
             warn(f"warning: the song in line {other.line} has the same title")

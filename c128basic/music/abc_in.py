@@ -4,11 +4,13 @@ import copy
 import re
 from collections import Counter
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from c128basic.errors import InputError
 from c128basic.music import abc_fields
-from c128basic.music.abc_repeats import Part, Tempo, in_playing_order
+from c128basic.music.abc_jumps import has_lost_jump, sign_of, with_jumps
+from c128basic.music.abc_repeats import Mark, Part, Tempo, in_playing_order
 from c128basic.music.abc_voice import Voice, parse_length
 from c128basic.music.score import Note, Piece, TempoMap, counted
 
@@ -44,7 +46,6 @@ _UNREADABLE = {
     **dict.fromkeys("^_=", "this accidental has no note after it"),
     **dict.fromkeys("0123456789/", "this length has no note before it"),
 }
-_JUMP = r"(?i)\bD\. ?[CS]\b|da ?capo|dal ?segno"
 
 
 class _Tune(NamedTuple):
@@ -150,14 +151,19 @@ class _Reader:
             raise InputError(f"{self._name}:{first_line}: this tune has no K: line")
         notes: list[Note] = []  # timed in whole notes
         tempos: list[tuple[float, float]] = []
+        marks: dict[Mark, list[float]] = {}
+        endless = InputError(f"{self._name}:{first_line}: this tune's repeats never end")
         for part, voice in enumerate(self._voices.values(), 1):
             now = Fraction(0)
             ties: dict[int, int] = {}  # pitch: its place in `notes`
             for count, event in enumerate(in_playing_order(voice.events, self._order)):
                 if count + len(notes) > _MOST_CHORDS:
-                    raise InputError(f"{self._name}:{first_line}: this tune's repeats never end")
+                    raise endless
                 if isinstance(event, Tempo):
                     tempos.append((float(now), event.whole_note_seconds))
+                    continue
+                if isinstance(event, Mark):
+                    marks.setdefault(event, []).append(float(now))
                     continue
                 start, now = float(now), now + event.length
                 held, ties = ties, {}
@@ -172,10 +178,13 @@ class _Reader:
         if not tempos:
             self.remarks.append("the tune has no tempo, so it plays as Q:1/4=120")
         tempo = TempoMap(_DEFAULT_WHOLE_NOTE_SECONDS, tempos)
-        return sorted(
-            note._replace(start=tempo.seconds(note.start), end=tempo.seconds(note.end))
-            for note in notes
-        )
+        passes = {mark: list(map(tempo.seconds, places)) for mark, places in marks.items()}
+        if has_lost_jump(passes):
+            self.remarks.append("dropped a D.S. that has no segno before it")
+        played = list(islice(with_jumps(tempo.timed(notes), passes), _MOST_CHORDS + 1))
+        if len(played) > _MOST_CHORDS:
+            raise endless
+        return played
 
     def _read_line(self, line: str) -> bool:
         """Whether the line was music."""
@@ -184,6 +193,7 @@ class _Reader:
             self._field(match[1], match[2].strip())
         elif self._voices and text:
             self._music(line)
+            self._voice.place_marks()
             return True
         elif "|" in text:
             raise ValueError("music must come after the tune's K: line")
@@ -298,7 +308,7 @@ class _Reader:
             case "grace":
                 self._dropped["grace note"] += len(re.findall("[A-Ga-g]", text))
             case "text" | "decoration":
-                self._drop_mark(text)
+                self._annotation(text)
 
     def _close_chord(self, times: Fraction) -> None:
         if self._chord:  # a chord is as long as its first note
@@ -308,9 +318,9 @@ class _Reader:
             raise ValueError("this ] closes no chord")
         self._chord = None
 
-    def _drop_mark(self, text: str) -> None:
-        if re.search(_JUMP, text):
-            self._dropped["D.C. or D.S. jump"] += 1
+    def _annotation(self, text: str) -> None:
+        if sign := sign_of(text):
+            self._voice.add_sign(sign)
         elif re.match(r'"[A-G]', text):
             self._dropped["chord symbol"] += 1
         elif re.fullmatch(r"[~HMPT]|.(trill|roll|turn|fermata|\w*mordent|pralltriller).", text):

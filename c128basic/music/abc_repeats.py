@@ -30,16 +30,32 @@ class Part:
     label: str
 
 
+class Sign(Enum):
+    SEGNO = auto()
+    CODA = auto()
+    FINE = auto()
+    DA_CAPO = auto()
+    DAL_SEGNO = auto()
+
+
+@dataclass(eq=False)
+class Mark:
+    """A sign at one place in the score, however often a repeat passes it."""
+
+    sign: Sign
+
+
 class Bar(Enum):
     START_REPEAT = auto()
     END_REPEAT = auto()
     DOUBLE = auto()
 
 
-Event = Chord | Tempo | Ending | Part | Bar
+Played = Chord | Tempo | Mark
+Event = Played | Ending | Part | Bar
 
 
-def in_playing_order(events: Sequence[Event], order: str) -> Iterator[Chord | Tempo]:
+def in_playing_order(events: Sequence[Event], order: str) -> Iterator[Played]:
     """`order` names the parts to play. It counts only if all of them are labelled."""
     parts: dict[str, list[Event]] = {"": []}
     label = ""
@@ -54,7 +70,7 @@ def in_playing_order(events: Sequence[Event], order: str) -> Iterator[Chord | Te
         yield from _unfold(events)
 
 
-def _unfold(events: Sequence[Event]) -> Iterator[Chord | Tempo]:
+def _unfold(events: Sequence[Event]) -> Iterator[Played]:
     start = 0
     while start < len(events):
         body, endings, start = _section(events, start)
@@ -64,7 +80,7 @@ def _unfold(events: Sequence[Event]) -> Iterator[Chord | Tempo]:
             yield from next((music for ending, music in endings if turn in ending.turns), [])
 
 
-_Music = list[Chord | Tempo]
+_Music = list[Played]
 
 
 def _section(
@@ -80,7 +96,7 @@ def _section(
     music, opened = body, False
     for at in range(start, len(events)):
         event = events[at]
-        if isinstance(event, Chord | Tempo):
+        if isinstance(event, Played):
             music.append(event)
         elif isinstance(event, Ending):
             if any(event.turns & ending.turns for ending, _ in endings):
@@ -101,7 +117,7 @@ def _section(
 
 
 def _ending_follows(events: Sequence[Event], at: int) -> bool:
-    for after in range(at + 1, len(events)):
-        if events[after] not in (Bar.DOUBLE, Bar.END_REPEAT):
-            return isinstance(events[after], Ending)
+    for event in (events[after] for after in range(at + 1, len(events))):
+        if event not in (Bar.DOUBLE, Bar.END_REPEAT) and not isinstance(event, Mark):
+            return isinstance(event, Ending)
     return False

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from c128basic.music.abc_fields import ACCIDENTALS
-from c128basic.music.abc_repeats import Bar, Chord, Ending, Event
+from c128basic.music.abc_repeats import Bar, Chord, Ending, Event, Mark, Sign
 from c128basic.statements.play_notation import SEMITONES
 
 _MOST_TURNS = 16
@@ -34,6 +34,7 @@ class Voice:
         self._spelling: dict[tuple[str, int], int] = {}  # and of the one being read
         self._last: Chord | None = None
         self._bar: list[Chord] = []
+        self._marks: list[Mark] = []  # waiting for the end of the bar
         self._stretch = Fraction(1)  # what broken rhythm does to the next note
         self._tuplet, self._tuplet_notes = Fraction(1), 0
 
@@ -93,7 +94,19 @@ class Voice:
         """`&` goes back to the start of the bar."""
         self._append(Chord(-sum((chord.length for chord in self._bar), Fraction(0))))
 
+    def add_sign(self, sign: Sign) -> None:
+        """Fine and the jumps are written before the last note that they follow."""
+        if sign is Sign.SEGNO or (sign is Sign.CODA and not self._bar):
+            self.events.append(Mark(sign))
+        else:
+            self._marks.append(Mark(sign))
+
+    def place_marks(self) -> None:
+        self.events += self._marks
+        self._marks.clear()
+
     def add_bar(self, text: str) -> None:
+        self.place_marks()
         self._accidentals.clear()
         self._bar.clear()
         if text.startswith(":"):

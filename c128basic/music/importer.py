@@ -10,6 +10,8 @@ from c128basic.listing.decoding import decode_text
 from c128basic.listing.program import PROGRAM_ROOM
 from c128basic.music import arrange
 from c128basic.music.abc_in import is_abc, read_abc
+from c128basic.music.midi_events import HEADER
+from c128basic.music.midi_in import read_midi
 from c128basic.music.plan import Plan, plan, spell
 from c128basic.music.score import Piece, counted
 from c128basic.music.songs import LONGEST_TITLE, LONGEST_TUNE, as_typed
@@ -93,7 +95,7 @@ def import_melody(path: Path, tune: str | None = None) -> Melody:
 
 def _is_midi(path: Path, data: bytes) -> bool:
     wrapped = data.startswith(b"RIFF") and data[8:12] == b"RMID"
-    return wrapped or data.startswith(b"MThd") or path.suffix.lower() in _MIDI_SUFFIXES
+    return wrapped or data.startswith(HEADER) or path.suffix.lower() in _MIDI_SUFFIXES
 
 
 def _read(path: Path, tune: str | None) -> Piece:
@@ -104,8 +106,6 @@ def _read(path: Path, tune: str | None) -> Piece:
     if not _is_midi(path, data):
         piece = read_abc(decode_text(data), str(path), tune)
     elif tune is None:
-        from c128basic.music.midi_in import read_midi  # mido is slow to import
-
         piece = read_midi(data, str(path))
     else:
         raise InputError(f"{path}: a MIDI file holds one piece; --tune is for ABC files")

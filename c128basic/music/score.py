@@ -50,6 +50,13 @@ class TempoMap:
         index = bisect_right(self._places, place) - 1
         return self._seconds[index] + (place - self._places[index]) * self._paces[index]
 
+    def timed(self, notes: Iterable[Note]) -> list[Note]:
+        """Notes that start and end at places, in seconds and in order."""
+        return sorted(
+            note._replace(start=self.seconds(note.start), end=self.seconds(note.end))
+            for note in notes
+        )
+
 
 def counted(number: int, noun: str) -> str:
     """For remarks: '1 note', '2 notes'."""

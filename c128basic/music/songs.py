@@ -15,7 +15,7 @@ from typing import NamedTuple
 from c128basic.errors import InputError
 from c128basic.listing.keywords import KEYWORDS
 from c128basic.listing.program import LONGEST_TYPED_LINE, Line
-from c128basic.statements.play_check import check_play
+from c128basic.statements.play_check import Finding, check_play
 from c128basic.statements.play_notation import SEMITONES, TEMPOS
 
 LINE_NUMBERS = range(11000, 20000)
@@ -44,6 +44,13 @@ class Song(NamedTuple):
     @property
     def notes(self) -> int:
         return sum(ord(char) in SEMITONES for char in self.tune)
+
+    def findings(self) -> list[Finding]:
+        return check_play(self.tune.encode("latin-1"), self.tempo)
+
+    def advice(self) -> list[str]:
+        """What is legal in the tune, but almost surely a slip."""
+        return [_placed(finding) for finding in self.findings() if not finding.is_fault]
 
 
 def read_songs(lines: Iterable[Line]) -> list[Song]:
@@ -84,9 +91,9 @@ def find_fault(song: Song, number: int = 1) -> str | None:
             return f"the {name} has {len(text)} characters, and {longest} is the most"
     if song.tempo not in TEMPOS:
         return f"the tempo is {song.tempo}, and TEMPO takes {TEMPOS[0]} to {TEMPOS[-1]}"
-    for finding in check_play(song.tune.encode("latin-1"), song.tempo):
+    for finding in song.findings():
         if finding.is_fault:
-            return f"character {finding.position + 1} of the PLAY string: {finding.message}"
+            return _placed(finding)
     return None if song.notes else "the PLAY string has no note"
 
 
@@ -129,6 +136,10 @@ def as_typed(text: str) -> str:
     """Capitals without accents, plain apostrophes and dashes, and single spaces."""
     letters = unicodedata.normalize("NFKD", text.upper().translate(_PLAIN_MARKS))
     return " ".join("".join(char for char in letters if not unicodedata.combining(char)).split())
+
+
+def _placed(finding: Finding) -> str:
+    return f"character {finding.position + 1} of the PLAY string: {finding.message}"
 
 
 def _items(tokens: bytes) -> tuple[list[str], str | None]:

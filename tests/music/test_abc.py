@@ -71,6 +71,15 @@ def test_keys_and_modes(key, expected):
         ("|: C [1-2 D :| [3 E ||", "C D C D C E"),
         ("|: C |1 D :| E", "C D C E"),
         ("|: C |1 D :|2 E |: F :|", "C D C E F F"),
+        ("C !fine!D || E !D.C.!F |]", "C D E F C D"),
+        ('|: C "^Fine"D :: E "_D.C. al Fine"F :|', "C D C D E F E F C D C D"),
+        ('C | D |] "D.C."', "C D C D"),
+        ("C | !segno!D | !fine!E | !D.S.!F |]", "C D E F D E"),
+        ('C | SD !coda!| E "D.S. al Coda"|| !coda!F |]', "C D E D F"),
+        ('|: C |1 D :|2 "fine"E || F !dacapo!|| G !dacapo!|]', "C D C E F C D C E G C D C E"),
+        ('C "a fine tune"D | !segno!E !fine!| F', "C D E F"),
+        ("V:1\nC !fine!| D !D.C.!|]\nV:2\nE | F |]", "C E D F C E"),
+        ("V:1\nC | D !D.C.!|]\nV:2\nE | F !D.C.!|]", "C E D F C E D F"),
         ("C \\\nD ! E $ F", "C D E F"),
     ],
 )
@@ -92,6 +101,7 @@ def test_pitches_in_playing_order(music, expected):
         ("[C2E2]2 [CE]>C", [0, 0, 4, 4, 5.5, 6]),
         ("[C-E][CG]", [0, 0, 1, 2]),
         ("C [L:1/8] C [Q:1/4=120] C", [0, 1, 1.5, 1.75]),
+        ("C2 !fine!| z [Q:1/4=120] D2 !D.C.!|", [0, 3, 4, 6]),
         ("C2 D2 & E4 | F", [0, 0, 2, 4, 5]),
     ],
 )
@@ -130,12 +140,12 @@ def test_voices_keep_their_own_time_and_accidentals():
 
 
 def test_what_is_left_out_is_told():
-    assert read('"G"{AB}~C "D.C."D\n\nE|F').remarks == [
+    assert read('"G"{AB}~C "D.S."D\n\nE|F').remarks == [
         "the empty line 7 ends the tune; more follows it",
         "dropped 1 chord symbol",
         "dropped 2 grace notes",
         "dropped 1 ornament",
-        "dropped 1 D.C. or D.S. jump",
+        "dropped a D.S. that has no segno before it",
     ]
 
 

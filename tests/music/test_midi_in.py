@@ -17,6 +17,11 @@ def timed(data):
     return [(round(n.start, 4), round(n.end, 4), n.pitch) for n in read_midi(data, "t").notes]
 
 
+def with_track(events):
+    track = bytes.fromhex(events)
+    return FILE[:18] + len(track).to_bytes(4) + track
+
+
 def test_a_tempo_change_in_one_track_moves_all():
     conductor = [
         mido.MetaMessage("track_name", name="Air"),
@@ -68,6 +73,16 @@ def test_files_as_sequencers_leave_them(data):
 
 
 @pytest.mark.parametrize(
+    "between",
+    ["00 f0 03 7e 7f f7", "00 f7 01 fa", "00 ff 54 05 ff ff ff ff ff", "00 ff 58 01 04"],
+    ids=["sysex", "escape", "impossible offset", "short meter"],
+)
+def test_running_status_outlasts_events_that_are_not_read(between):
+    data = with_track(f"00 90 3c 40 {between} 83 60 3c 00 00 ff 2f 00 1a 1a")
+    assert timed(data) == [(0, 0.5, 60)]
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"<html>", "t: byte 0: not a MIDI file"),
@@ -75,6 +90,9 @@ def test_files_as_sequencers_leave_them(data):
         (FILE[:12] + b"\0\0" + FILE[14:], "t: byte 12: the header gives time no unit"),
         (FILE[:30], "t: byte 30: the file is cut off in track 1 of 1"),
         (FILE[:14] + b"\xff" * 30, "t: byte 14: track 1 should start here"),
+        (with_track("00 3c 40"), "t: byte 23: track 1 is damaged: an event has no status"),
+        (with_track("00 90 3c"), "t: byte 23: track 1 is damaged: an event is cut short"),
+        (with_track("00 90 3c 90"), "t: byte 25: track 1 is damaged: a data byte"),
         (FILE[:23] + b"\xf4" + FILE[24:], "t: byte 23: track 1 is damaged: undefined status byte"),
     ],
 )
