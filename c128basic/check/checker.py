@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from c128basic.check.findings import Remark, Site
 from c128basic.check.flow import check_flow, unreachable
-from c128basic.check.music import check_music
+from c128basic.check.music import check_music, check_songs
 from c128basic.check.names import check_names
 from c128basic.check.statements import first_fault
 from c128basic.compiler.parser import parse_line, statement_starts
+from c128basic.listing.keywords import KEYWORDS
 from c128basic.listing.program import LONGEST_TYPED_LINE, PROGRAM_ROOM, Line
 from c128basic.listing.reader import Listing
 from c128basic.listing.text_file import Place, Source, TextFile
 from c128basic.listing.writer import prg_to_text
 
 _LONGEST_STORED_LINE = 255
-_LONGEST_CHECKED_LINE = 1000  # parsing a line takes time by the square of its length
+_IF = KEYWORDS["IF"].token
+_MOST_IFS = 255  # in a line; parsing a chain of them takes time by the square of its length
 
 
 class Finding(NamedTuple):
@@ -28,11 +30,12 @@ def check_listing(listing: Listing) -> list[Finding]:
     """The findings in the order of the file. A tokenised one counts as `convert` would list it."""
     text = listing.text or TextFile(prg_to_text(listing.prg), listing.name)
     findings = list(_line_findings(text, listing))
-    if endless := [each for each in text.kept if each.line.size > _LONGEST_CHECKED_LINE]:
-        return sorted(
-            [*findings, _warning(endless[0], "with such a line, nothing else is checked")]
-        )
-    for site, offset, message, is_error in _remarks([source.line for source in text.kept]):
+    lines = [source.line for source in text.kept]
+    for index, source in enumerate(text.kept):
+        if source.line.tokens.count(_IF) > _MOST_IFS:
+            findings.append(_warning(source, "this line has too many IFs to be checked"))
+            lines[index] = source.line._replace(tokens=b"")
+    for site, offset, message, is_error in _remarks(lines):
         if text.extension and is_error and message.startswith("syntax error"):
             message, is_error = f"{message} (unless {text.extension} allows it)", False
         findings.append(Finding(text.kept[site.line].place(offset), is_error, message))
@@ -51,6 +54,7 @@ def _remarks(lines: Sequence[Line]) -> Iterator[Remark]:
     faulty = {id(fault.site) for fault in faults if fault.is_error}
     sound = [site for site in sites if id(site) not in faulty]
     others = [*check_flow(sites, lines), *check_names(sound), *check_music(sites)]
+    others += check_songs(sites, lines)
     dead = {id(site) for site in unreachable(sites, lines)}
     for remark in faults + [remark for remark in others if id(remark.site) not in faulty]:
         if remark.is_error and id(remark.site) in dead:

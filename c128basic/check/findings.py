@@ -43,5 +43,5 @@ class Mistake(Exception):
         self.offset = offset
 
 
-def syntax_error(offset: int, cause: str = "") -> Mistake:
-    return Mistake(offset, f"syntax error: {cause}" if cause else "syntax error")
+def syntax_error(offset: int, cause: str) -> Mistake:
+    return Mistake(offset, f"syntax error: {cause}")

@@ -11,6 +11,7 @@ from c128basic.check.names import trees
 from c128basic.compiler import syntax
 from c128basic.compiler.parser import BEGIN
 from c128basic.listing.program import Line
+from c128basic.vm.state import NO_TRAP
 
 _LEAVING = ("GOTO", "RETURN", "END", "RUN", "NEW", "RESUME", "EXIT")
 _LINE_ARGUMENT = {"RUN": 0, "RESTORE": 0, "RESUME": 0, "TRAP": 0, "COLLISION": 2}
@@ -26,8 +27,12 @@ def references(site: Site) -> Iterator[syntax.LineNumber]:
         case syntax.Command(keyword=keyword, items=items) if keyword in _LINE_ARGUMENT:
             for item in items[_LINE_ARGUMENT[keyword] :][:1]:
                 digits = item.text.replace(b" ", b"") if isinstance(item, syntax.Number) else b""
-                if digits.isdigit() and len(digits) < 10:
+                if digits.isdigit() and len(digits) < 10 and not _ends_trapping(keyword, digits):
                     yield syntax.LineNumber(item.offset, int(digits))
+
+
+def _ends_trapping(keyword: str, digits: bytes) -> bool:
+    return keyword == "TRAP" and NO_TRAP <= int(digits) <= 0xFFFF
 
 
 def unreachable(sites: Sequence[Site], lines: Sequence[Line]) -> Iterator[Site]:

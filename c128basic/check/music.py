@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from c128basic.check.findings import Remark, Site
 from c128basic.check.names import targets
 from c128basic.compiler import syntax
+from c128basic.listing.program import Line
+from c128basic.music.songs import read_songs
 from c128basic.statements.play_check import check_play
 
 
@@ -40,3 +42,16 @@ def check_music(sites: Sequence[Site]) -> Iterator[Remark]:
                 pending.append((site, piece.inner))
             case syntax.Variable(subscripts=()) if piece.name in values:
                 pending.append(values.pop(piece.name))
+
+
+def check_songs(sites: Sequence[Site], lines: Sequence[Line]) -> Iterator[Remark]:
+    """Songs in DATA lines. A faulty one is only a warning, as the game goes on without it."""
+    songs = read_songs(lines)
+    # Any program may have DATA at those line numbers. It is songs if most of it reads as such.
+    if 2 * sum(not song.fault for song in songs) < len(songs):
+        return
+    starts = {lines[site.line].number: site for site in reversed(sites)}
+    for song in songs:
+        site = starts[song.line]
+        for message in [song.fault] if song.fault else song.advice():
+            yield Remark(site, site.statement.offset, f"song {song.title}: {message}")

@@ -36,7 +36,7 @@ def _check(site: Site) -> None:
     node = site.statement
     match node:
         case syntax.Fault():
-            raise syntax_error(node.offset)
+            raise syntax_error(node.offset, _explain_start(site))
         case syntax.Command():
             length = len(KEYWORDS[node.keyword].token)
             check_command(node, site.tokens[node.offset + length : site.end], site.end)
@@ -63,6 +63,16 @@ def _check(site: Site) -> None:
             _check_definition(node, site)
     if site.junk:
         raise syntax_error(site.junk.offset, "expected a colon or the end of the line")
+
+
+def _explain_start(site: Site) -> str:
+    offset, token = next(iter(_tokens(site)), (None, b""))
+    if offset != site.statement.offset or token not in BY_TOKEN:
+        return "a statement starts with a keyword or a variable"
+    name = BY_TOKEN[token].name
+    return (
+        "BEGIN must follow THEN or ELSE" if name == "BEGIN" else f"{name} cannot start a statement"
+    )
 
 
 def _check_assignment(node: syntax.Assign, site: Site) -> None:
