@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from c128basic.compiler import syntax
-from c128basic.compiler.bytecode import Bytecode, Instructions, Op
+from c128basic.compiler.bytecode import Bytecode, Instruction, Instructions, Op
 from c128basic.compiler.expressions import (
     RESERVED,
     ExpressionCompiler,
@@ -116,6 +116,8 @@ class _StatementCompiler(ExpressionCompiler):
         self.emit(Op.LOCATE, (target.name, len(target.subscripts)))
         if is_string(target):
             self.typed(value, "s", depth)
+            if self._code[-1] == (Op.APPLY, "JOIN"):
+                self._code[-1] = Instruction(Op.APPLY, "JOIN FOR STORE")
             self.cost += costs.COPIED_STRING * (not is_temporary(value))
         else:
             self.typed(value, "n", depth)

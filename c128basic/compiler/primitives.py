@@ -111,6 +111,7 @@ PRIMITIVES = {
     "OR": Primitive(_or, "nn", "i"),
     "SECOND": Primitive(_second, "ss", "s"),
     "JOIN": Primitive(_join, "ss", "s"),
+    "JOIN FOR STORE": Primitive(_join, "ss", "s"),  # the STORE pays for the bytes
     "SGN": Primitive(_sign, "n", "i"),
     "INT": Primitive(whole.integer, "n", "n"),
     "ABS": Primitive(abs, "n", "n"),

@@ -1,6 +1,7 @@
 """What the language core costs, fitted by least squares to loops timed on the real ROMs."""
 
 import re
+from collections.abc import Callable
 from math import floor, log10
 
 STATEMENT = 270
@@ -18,7 +19,7 @@ EARLIER_ARRAY = 200
 ARRAY = 2280
 FURTHER_SUBSCRIPT = 1940
 NEW_VARIABLE = 600
-MOVED_BYTE = 40  # arrays make room for a new variable
+MOVED_BYTE = 51  # arrays make room for a new variable
 CLEARED_BYTE = 11
 
 BRACKETS = 330
@@ -39,6 +40,10 @@ FORMATTED = 4100
 FORMATTED_ZERO = 750
 SCALED_UP = 740
 SCALED_FRACTION = 6100
+SEARCHED_POSITION = 135  # INSTR
+COLLECTED_STRING = 450  # FRE(1)
+EARLIER_MESSAGE = 490  # ERR$
+RESEEDING_SAVES = 3400  # RND of zero or less does no arithmetic
 ON_ENTRY = 147
 
 # By the name of the opcode, or of the primitive that APPLY calls.
@@ -47,11 +52,12 @@ OPERATIONS = {
     "STORE": 560, "FOR": 1300, "NEXT": 1160, "IF": 570, "GOTO": 410, "GOSUB": 270, "RETURN": 780,
     "ON": 110, "DO": 480, "LOOP": 127, "FN": 1560, "COMPARE": 1040, "COMPARE_STRINGS": 1170,
     "+": 690, "-": 860, "MULTIPLY": 2080, "/": 3000, "^": 55700, "NEGATE": 350,
-    "AND": 1920, "OR": 1250, "NOT": 1200, "XOR": 1010, "BYTE": 1020, "WORD": 470, "INTEGER": 370,
+    "AND": 1920, "OR": 1550, "NOT": 1200, "XOR": 1010, "BYTE": 1020, "WORD": 470, "INTEGER": 370,
     "SGN": 710, "INT": 1200, "ABS": 350, "RND": 4300, "SQR": 55000, "LOG": 24100, "EXP": 27700,
     "SIN": 28600, "COS": 29100, "TAN": 55800, "ATN": 47900,
-    "JOIN": 1340, "LEN": 640, "ASC": 550, "VAL": 4000, "STR$": 9800, "CHR$": 600, "HEX$": 1160,
-    "DEC": 1570, "LEFT$": 1380, "RIGHT$": 1460, "MID$": 1480, "INSTR": 4800,
+    "JOIN": 1340, "JOIN FOR STORE": 1340,
+    "LEN": 640, "ASC": 550, "VAL": 850, "STR$": 650, "CHR$": 600, "HEX$": 1160,
+    "DEC": 1570, "LEFT$": 1380, "RIGHT$": 1460, "MID$": 1480, "INSTR": 2200,
     "LOAD": 186, "ELEMENT": 191,
 }
 # fmt: on
@@ -66,6 +72,7 @@ GOT_KEY = 500
 USING_BYTE = 270
 PRINTED_BYTE = 103
 
+_NUMBER = re.compile(rb"[-+]?(\d*)\.?(\d*)(?:E([-+]?\d\d?))?")
 _QUOTED = re.compile(rb'"[^"]*"?')
 
 
@@ -88,14 +95,32 @@ def formatting(value: float) -> int:
 
 def number(text: bytes) -> int:
     """Text to number: a multiplication for each digit, and a division for each decimal place."""
-    mantissa, _, exponent = text.replace(b" ", b"").partition(b"E")
-    whole, _, fraction = mantissa.strip(b"+-").partition(b".")
+    found = _NUMBER.match(text.replace(b" ", b""))
+    assert found
+    whole, fraction, exponent = found.groups(b"")
     digits = len((whole + fraction).lstrip(b"0"))
     if not digits:
         return NUMBER + FIRST_DIGIT * bool(whole or fraction)
-    power = int(exponent[:3]) if exponent.strip(b"+-") else 0
-    power -= len(fraction)
+    power = int(exponent or 0) - len(fraction)
     scaling = power * FURTHER_DIGIT // 3
     if power < 0:  # the first division is of a whole number, and so the quickest
         scaling = FIRST_DECIMAL_PLACE - (power + 1) * DECIMAL_PLACE
     return NUMBER + FIRST_DIGIT + FURTHER_DIGIT * (digits - 1) + scaling
+
+
+def _joining(left: bytes, right: bytes) -> int:
+    return STORED_BYTE * (len(left) + len(right))
+
+
+def _searching(text: bytes, sought: bytes, start: int) -> int:
+    found = text.find(sought, start - 1)
+    return SEARCHED_POSITION * max((len(text) if found < 0 else found) - start + 1, 0)
+
+
+# What a primitive costs on top of that, given its arguments.
+BY_ARGUMENTS: dict[str, Callable[..., int]] = {
+    "JOIN": _joining,
+    "INSTR": _searching,
+    "VAL": number,
+    "STR$": formatting,
+}

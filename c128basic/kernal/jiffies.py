@@ -1,11 +1,12 @@
 """The jiffy clock behind TI, worked out from the frames that have passed."""
 
+from c128basic.chips.locations import JIFFIES
 from c128basic.chips.memory import Memory, Mirror
 from c128basic.clock import Clock
 
 JIFFIES_PER_SECOND = 60
 JIFFIES_PER_DAY = 24 * 60 * 60 * JIFFIES_PER_SECOND
-_START, _END = 160, 163
+_END = JIFFIES + 3
 
 
 class Jiffies:
@@ -13,7 +14,7 @@ class Jiffies:
         self._clock = clock
         self._ram = memory.ram0
         self.set(0)
-        memory.add_mirror(0, Mirror(_START, _END, self._publish, self._absorb))
+        memory.add_mirror(0, Mirror(JIFFIES, _END, self._publish, self._absorb))
 
     @property
     def ticks(self) -> int:
@@ -38,7 +39,7 @@ class Jiffies:
         self._ticks_when_set = self.ticks
 
     def _publish(self) -> None:
-        self._ram[_START:_END] = self.get().to_bytes(3)
+        self._ram[JIFFIES:_END] = self.get().to_bytes(3)
 
     def _absorb(self, address: int) -> None:
-        self.set(int.from_bytes(self._ram[_START:_END]))
+        self.set(int.from_bytes(self._ram[JIFFIES:_END]))

@@ -3,6 +3,7 @@
 import re
 
 from c128basic.clock import Waiting
+from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Break, Error
 from c128basic.kernal.jiffies import JIFFIES_PER_SECOND
 from c128basic.listing.program import HIGHEST_LINE_NUMBER
@@ -111,7 +112,9 @@ class CoreStatements(Family):
 
     @function("ERR$")
     def error_text(self, args: Arguments) -> bytes:
-        return Error(args.byte(min(Error), max(Error))).text.encode()
+        error = Error(args.byte(min(Error), max(Error)))
+        self.parts.clock.spend(costs.EARLIER_MESSAGE * error)
+        return error.text.encode()
 
     @statement("SLEEP")
     def sleep(self, args: Arguments) -> Waiting[None]:

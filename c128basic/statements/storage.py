@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from c128basic.chips.memory import Mirror
+from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error
 from c128basic.kernal.jiffies import JIFFIES_PER_SECOND
 from c128basic.numbers.packed import pack, unpack
@@ -86,7 +87,9 @@ class StorageStatements(Family):
         if not args.byte(0, 1):
             return self.parts.program.free & 0xFFFF
         self._layout.collect_garbage()
-        return self.parts.vm.variables.free & 0xFFFF
+        variables = self.parts.vm.variables
+        self.parts.clock.spend(costs.COLLECTED_STRING * (variables.count_strings() + 1))
+        return variables.free & 0xFFFF
 
     @function("POINTER")
     def pointer(self, args: Arguments) -> float:

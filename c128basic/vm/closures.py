@@ -87,8 +87,10 @@ class Linker:
             case Op.ELEMENT:
                 return self._element(operand[0], take(stack, operand[1]))
             case Op.APPLY:
-                primitive = PRIMITIVES[operand]
-                return _apply(primitive.function, take(stack, len(primitive.takes)))
+                function, takes, _ = PRIMITIVES[operand]
+                if operand in costs.BY_ARGUMENTS:
+                    function = self._charging(function, costs.BY_ARGUMENTS[operand])
+                return _apply(function, take(stack, len(takes)))
             case Op.MULTIPLY:
                 return self._multiply(*take(stack, 2))
             case Op.COMPARE:
@@ -124,6 +126,17 @@ class Linker:
 
         return guarded
 
+    def _charging(
+        self, function: Callable[..., Any], cost: Callable[..., int]
+    ) -> Callable[..., Any]:
+        clock = self._state.clock
+
+        def charged(*arguments: Any) -> Any:
+            clock.work += cost(*arguments)
+            return function(*arguments)
+
+        return charged
+
     def _element(self, name: str, subscripts: list[Thunk]) -> Thunk:
         find, count = self._state.variables.array, len(subscripts)
 
@@ -152,10 +165,11 @@ class Linker:
             x = argument()
             if x > 0:
                 state.seed = functions.next_random(state.seed)
-            elif x < 0:
-                state.seed = functions.seeded_random(x)
-            else:
-                state.seed = functions.timer_random(state.timer_bytes())
+                return state.seed
+            state.seed = (
+                functions.seeded_random(x) if x else functions.timer_random(state.timer_bytes())
+            )
+            state.clock.work -= costs.RESEEDING_SAVES
             return state.seed
 
         return random

@@ -136,6 +136,12 @@ class Variables:
         self.free += string_bytes(old) - needed
         self._clock.work += costs.STORED_BYTE * len(new)
 
+    def count_strings(self) -> int:
+        """Those that take room."""
+        lists = [array.elements for name, array in self.arrays.items() if name.endswith("$")]
+        lists.append([value for name, value in self.values.items() if name.endswith("$")])
+        return sum(len(strings) - strings.count(b"") for strings in lists)
+
     def _allocate(self, name: str, size: int) -> None:
         if size >= self.free:
             raise BasicError(Error.OUT_OF_MEMORY)

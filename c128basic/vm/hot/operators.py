@@ -69,6 +69,9 @@ class Operators:
         if all(operand.kind is Kind.TRUTH for operand in operands) and name in ("AND", "OR"):
             return Value(f"({operands[0].text} {name.lower()} {operands[1].text})", Kind.TRUTH)
         operands = list(map(as_number, operands))
+        if name in costs.BY_ARGUMENTS:
+            operands = list(map(self._atom, operands))
+            self.effects.append(f"work += {self._call(costs.BY_ARGUMENTS[name], *operands)}")
         if operands[0].kind is Kind.STRING:
             native = self._native_string(name, *operands)
         elif all(operand.kind is Kind.WHOLE for operand in operands):
@@ -122,7 +125,7 @@ class Operators:
 
     def _native_string(self, name: str, first: Value, *others: Value) -> Value | None:
         match name:
-            case "JOIN":
+            case "JOIN" | "JOIN FOR STORE":
                 joined = self._source.compute(f"{first.text} + {others[0].text}")
                 self._source.bail_if(f"len({joined}) > {LONGEST_STRING}")
                 return Value(joined, Kind.STRING)
