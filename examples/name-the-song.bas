@@ -143,7 +143,7 @@
 4120 FOR I=Y+1 TO Y+H:CHAR ,X,I,"│":CHAR ,X+W+1,I,"│":NEXT:RETURN
 4130 :
 4200 REM ---- A ROW OF BIG LETTERS: EACH RUN IN A$ BECOMES REVERSED SPACES ----
-4210 I=INSTR(A$,"▒"):M$="       "
+4210 I=INSTR(A$,"▒"):M$="      "
 4220 DO:K=INSTR(A$," ",I):CHAR ,X+I,Y,LEFT$(M$,K-I),1:I=INSTR(A$,"▒",K):LOOP WHILE I
 4230 Y=Y+1:RETURN
 4240 :
@@ -152,18 +152,18 @@
 4320 :
 5000 REM ---- THE TITLE SCREEN ----
 5010 PRINT "{home}{home}{swuc}{clr}{pur}";:X=1:Y=0:W=76:H=7:GOSUB 4100
-5015 X=2:Y=2
-5020 COLOR 5,11:A$="▒▒  ▒▒  ▒▒▒  ▒▒   ▒▒ ▒▒▒▒▒   ▒▒▒▒▒▒ ▒▒ ▒▒ ▒▒▒▒▒    ▒▒▒▒  ▒▒▒  ▒▒  ▒▒  ▒▒▒▒ ":GOSUB 4200
-5030 COLOR 5, 8:A$="▒▒▒ ▒▒ ▒▒ ▒▒ ▒▒▒ ▒▒▒ ▒▒        ▒▒   ▒▒ ▒▒ ▒▒      ▒▒    ▒▒ ▒▒ ▒▒▒ ▒▒ ▒▒ ":GOSUB 4200
-5040 COLOR 5,14:A$="▒▒▒▒▒▒ ▒▒▒▒▒ ▒▒▒▒▒▒▒ ▒▒▒▒      ▒▒   ▒▒▒▒▒ ▒▒▒▒     ▒▒▒  ▒▒ ▒▒ ▒▒▒▒▒▒ ▒▒ ▒▒ ":GOSUB 4200
-5050 COLOR 5, 4:A$="▒▒ ▒▒▒ ▒▒ ▒▒ ▒▒ ▒ ▒▒ ▒▒        ▒▒   ▒▒ ▒▒ ▒▒         ▒▒ ▒▒ ▒▒ ▒▒ ▒▒▒ ▒▒ ▒▒ ":GOSUB 4200
-5060 COLOR 5,15:A$="▒▒  ▒▒ ▒▒ ▒▒ ▒▒   ▒▒ ▒▒▒▒▒     ▒▒   ▒▒ ▒▒ ▒▒▒▒▒   ▒▒▒▒   ▒▒▒  ▒▒  ▒▒  ▒▒▒▒ ":GOSUB 4200
-5070 A$="{gry3}AFTER RICK KEPHART'S GAME ON LOADSTAR 128, ISSUE 28":Y=10:GOSUB 4000
+5015 X=3:Y=2
+5020 COLOR 5,11:A$="▒▒   ▒▒   ▒▒▒▒   ▒▒    ▒▒  ▒▒▒▒▒          ▒▒▒▒▒   ▒▒▒▒   ▒▒   ▒▒   ▒▒▒▒▒ ":GOSUB 4200
+5030 COLOR 5, 8:A$="▒▒▒  ▒▒  ▒▒  ▒▒  ▒▒▒  ▒▒▒  ▒▒            ▒▒      ▒▒  ▒▒  ▒▒▒  ▒▒  ▒▒ ":GOSUB 4200
+5040 COLOR 5,14:A$="▒▒ ▒ ▒▒  ▒▒▒▒▒▒  ▒▒ ▒▒ ▒▒  ▒▒▒▒           ▒▒▒▒   ▒▒  ▒▒  ▒▒ ▒ ▒▒  ▒▒ ▒▒▒ ":GOSUB 4200
+5050 COLOR 5, 4:A$="▒▒  ▒▒▒  ▒▒  ▒▒  ▒▒    ▒▒  ▒▒                ▒▒  ▒▒  ▒▒  ▒▒  ▒▒▒  ▒▒  ▒▒ ":GOSUB 4200
+5060 COLOR 5,15:A$="▒▒   ▒▒  ▒▒  ▒▒  ▒▒    ▒▒  ▒▒▒▒▒         ▒▒▒▒▒    ▒▒▒▒   ▒▒   ▒▒   ▒▒▒▒▒ ":GOSUB 4200
+5070 CHAR ,39,4,"{wht}THE":A$="{gry3}AFTER RICK KEPHART'S GAME ON LOADSTAR 128, ISSUE 28":Y=10:GOSUB 4000
 5080 A$="{yel}READ THE CLUE, AND BET ON HOW FEW NOTES YOU NEED.":Y=13:GOSUB 4000
 5090 A$="{cyn}THE WHOLE SONG IS WORTH 1 POINT. ONE NOTE IS WORTH 99.":Y=15:GOSUB 4000
 5100 A$="{cyn}NAME IT AND YOU WIN YOUR STAKE. MISS, AND YOU LOSE IT.":Y=17:GOSUB 4000
 5110 A$="{yel}YOU HAVE 100 POINTS. REACH 500 TO WIN.":Y=19:GOSUB 4000
-5120 A$="{gry2}TO ADD YOUR OWN SONGS: RUN/STOP-RESTORE, THEN LIST 10000-10999":Y=24:GOSUB 4000
+5120 A$="{gry3}TO ADD YOUR OWN SONGS: RUN/STOP-RESTORE, THEN LIST 10000-10999":Y=24:GOSUB 4000
 5130 A$="{gry3}TUNING UP...":Y=22:GOTO 4000
 5140 :
 6000 REM ---- COUNT THE NS SONGS, AND NOTE WHERE THEY ARE ----
@@ -199,7 +199,7 @@
 6730 RESUME 6580
 6740 :
 10000 REM ---- GOTO 10000 SAVES THE GAME, WITH YOUR SONGS ----
-10010 PRINT "SAVING. THIS TAKES A WHILE...":SCRATCH "NAME-THE-SONG":IF DS<20 THEN DSAVE "NAME-THE-SONG"
+10010 PRINT "SAVING, FOR ABOUT HALF A MINUTE. DO NOT PRESS RUN/STOP.":SCRATCH "NAME-THE-SONG":IF DS<20 THEN DSAVE "NAME-THE-SONG"
 10020 IF DS<20 THEN PRINT "SAVED.":ELSE PRINT "NOT SAVED: ";DS$
 10030 END
 10040 :
