@@ -1,6 +1,7 @@
 """`c128basic examples`: list the bundled programs, copy one out, or get its original back."""
 
 import argparse
+import os
 import re
 import sys
 from pathlib import Path
@@ -64,6 +65,8 @@ def _copy(example: Example, output: str) -> None:
         sys.stdout.write(listing.decode())
         return
     target = Path(output)
+    if output.endswith(("/", os.sep)):
+        target.mkdir(parents=True, exist_ok=True)
     if target.is_dir():
         target /= example.original.name
     if target.is_file() and target.read_bytes() != listing:

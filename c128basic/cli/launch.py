@@ -2,27 +2,34 @@
 
 import argparse
 import os
+import sys
 import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from c128basic.cli import COMMANDS
 from c128basic.drives.launch import read_program, split_spec
 from c128basic.errors import BasicError, InputError
 from c128basic.files import atomic_write
 from c128basic.frontends.screens import starting_columns
 from c128basic.frontends.session import Start
 from c128basic.frontends.watch import Watcher
+from c128basic.kernal.channels import FIRST_DRIVE
 from c128basic.library import data_folder, examples, find_example
+from c128basic.listing.decoding import LARGEST_FILE
 from c128basic.listing.program import split_lines
 from c128basic.listing.reader import Listing, parse_listing
 from c128basic.machine import Machine
 
-FIRST_UNIT = 8
+STDIN = "-"
 
 
-def find_program(file: str, case: str | None) -> tuple[Listing, Path, Path]:
+def find_program(file: str, case: str | None) -> tuple[Listing, Path | None, Path]:
     """The listing, the host's file that holds it, and what unit 8 is by default."""
+    if file == STDIN:
+        data = sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
+        return parse_listing(data, "<stdin>", case), None, Path()
     is_bare_name = not os.path.isfile(file) and not os.path.dirname(file) and ":" not in file
     if is_bare_name and (example := find_example(file)):
         data, name, _ = read_program(str(example.listing))
@@ -42,7 +49,7 @@ def switch_on(options: argparse.Namespace, file: str) -> Start:
     machine = Machine(
         columns=options.columns or (starting_columns(listing.lines) if listing else 80),
         video="pal" if options.pal else "ntsc",
-        drives=({FIRST_UNIT: drive} if drive.exists() else {}) | dict(options.drive),
+        drives=({FIRST_DRIVE: drive} if drive.exists() else {}) | dict(options.drive),
         seed=int.from_bytes(os.urandom(4)) if options.seed is None else options.seed,
         chargen=options.chargen,
         expansion_kb=options.expansion,
@@ -66,7 +73,7 @@ def keep_copy(start: Start) -> Path | None:
     """Write the program to the data folder, unless some file already has it."""
     parts = start.machine.parts
     lines = parts.program.lines()
-    known = start.listing.lines if start.listing else []
+    known = start.listing.lines if start.listing and not start.lost_its_file else []
     if lines in ([], known, split_lines(parts.channels.stored_program)):
         return None
     from c128basic.listing.writer import to_text
@@ -108,7 +115,6 @@ def _watch(file: str, source: Path) -> Watcher:
 def _suggestion(name: str) -> str:
     from difflib import get_close_matches
 
-    from c128basic.cli.main import COMMANDS
-
-    near = get_close_matches(name, [*COMMANDS, *(example.name for example in examples())], 1, 0.7)
+    words = [*COMMANDS, "--help", "--version", *(example.name for example in examples())]
+    near = get_close_matches(name, words, 1, 0.7)
     return f"; did you mean {near[0]}?" if near else ", and no example has that name"

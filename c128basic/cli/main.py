@@ -11,23 +11,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from c128basic import __version__
+from c128basic.cli import COMMANDS
 from c128basic.cli.messages import describe, warn
 from c128basic.errors import InputError
+from c128basic.frontends.exit_codes import BAD_INPUT, DONE, INTERRUPTED
 
-BAD_INPUT = 2
-INTERRUPTED = 130
 _HELP_WIDTH = 80
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
-
-# Each is a module of this package with `configure(parser)` and `run(options) -> int`.
-COMMANDS = {
-    "run": "run a listing, a disk image's program or a bundled example",
-    "play": "hear PLAY strings, or compile them to a file",
-    "convert": "convert between listings, PRG files and disk images; import MIDI and ABC",
-    "check": "find faults in listings without running them",
-    "song": "add and list songs kept as DATA lines",
-    "examples": "list the bundled programs, or copy one out",
-}
 
 _OVERVIEW = """\
 usage: c128basic [run] [FILE] [options]
@@ -64,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        return DONE
     except (InputError, OSError) as error:
         warn(describe(error))
         return BAD_INPUT
@@ -77,10 +67,10 @@ def _dispatch(arguments: list[str]) -> int:
     if first in ("-h", "--help"):
         rows = (f"  {name:<10}  {summary}" for name, summary in COMMANDS.items())
         print(_OVERVIEW.format(commands="\n".join(rows)), end="")
-        return 0
+        return DONE
     if first == "--version":
         print(f"c128basic {__version__}")
-        return 0
+        return DONE
     name = arguments.pop(0) if first in COMMANDS else "run"
     command = importlib.import_module(f"c128basic.cli.{name}")
     summary = COMMANDS[name]

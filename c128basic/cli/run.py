@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from c128basic.cli.displays import open_interactive, open_speakers
-from c128basic.cli.launch import find_program, keep_copy, switch_on
+from c128basic.cli.launch import STDIN, find_program, keep_copy, switch_on
 from c128basic.cli.messages import describe, printable, report, warn
 from c128basic.cli.reports import describe_profile, describe_stop
 from c128basic.cli.run_options import configure
 from c128basic.errors import Error, InputError
 from c128basic.files import atomic_write
 from c128basic.frontends import console
+from c128basic.frontends.exit_codes import DONE, FAILED, KILLED
 from c128basic.frontends.loop import Loop
-from c128basic.frontends.session import DONE, FAILED, FULL_SPEED, Host, Session, Start
+from c128basic.frontends.session import FULL_SPEED, Host, Session, Start
 from c128basic.frontends.text import Input, Text
 from c128basic.frontends.watch import Watcher
 from c128basic.vm.prompt import Stopped
@@ -31,13 +32,14 @@ if TYPE_CHECKING:
 __all__ = ["configure", "run"]
 
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
-_KILLED = 128  # plus the signal's number, as shells report it
 
 
 def run(options: argparse.Namespace) -> int:
     for option in ("watch", "disassemble"):
         if getattr(options, option) and not options.file:
             raise InputError(f"--{option} needs a FILE")
+    if options.watch and options.file == STDIN:
+        raise InputError("--watch needs a FILE that can be saved again, not stdin")
     if options.disassemble:
         from c128basic.compiler.disassembler import disassemble
 
@@ -71,9 +73,7 @@ def _run_once(start: Start, options: argparse.Namespace, stdin: Input) -> tuple[
 @contextmanager
 def _result_files(session: Session, options: argparse.Namespace) -> Iterator[None]:
     """They are opened first, so that a bad name is refused before a long run and not after it."""
-    for path in filter(None, (options.wav, options.screenshot, options.printer)):
-        if session.start.source and _is_same_file(path, session.start.source):
-            raise InputError(f"{path}: that is the program itself; choose another name")
+    _refuse_overwriting(session.start, options)
     with ExitStack() as files:
         if options.wav:
             from c128basic.music.recorder import Recorder
@@ -87,6 +87,18 @@ def _result_files(session: Session, options: argparse.Namespace) -> Iterator[Non
             from c128basic.frontends.screenshot import screenshot
 
             picture.write(screenshot(session.machine))
+
+
+def _refuse_overwriting(start: Start, options: argparse.Namespace) -> None:
+    taken = [(path, f"the disk in unit {unit}") for unit, path in options.drive]
+    if start.source:
+        taken.append((start.source, "the program itself"))
+    for option in ("wav", "screenshot", "printer"):
+        if path := getattr(options, option):
+            for other, role in taken:
+                if _is_same_file(path, other):
+                    raise InputError(f"{path}: that is {role}; choose another name")
+            taken.append((path, f"the file of --{option}"))
 
 
 def _run_as_text(session: Session, text: Text, options: argparse.Namespace) -> int:
@@ -124,6 +136,7 @@ def _interact(session: Session, display: "Window | Terminal", options: argparse.
     try:
         with closing(display), _ending_on_signals(session), _speakers(session, options):
             exit_code = Loop(session, display).run()
+            session.finish_saving()
     finally:
         if copy := keep_copy(session.start):
             warn(f"the program was not saved; a copy is in {copy}")
@@ -146,10 +159,9 @@ def _ending_on_signals(session: Session) -> Iterator[None]:
     """End in good order, so that the terminal is given back and the program is kept."""
     with ExitStack() as undo:
         for name in _ENDING_SIGNALS:
-            if (number := getattr(signal, name, None)) and signal.getsignal(
-                number
-            ) != signal.SIG_IGN:
-                before = signal.signal(number, lambda number, _: session.finish(_KILLED + number))
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) != signal.SIG_IGN:
+                before = signal.signal(number, lambda number, _: session.finish(KILLED + number))
                 undo.callback(signal.signal, number, before)
         yield
 
@@ -164,4 +176,6 @@ def _next_version(options: argparse.Namespace, watcher: Watcher) -> Start:
 
 
 def _is_same_file(first: Path, second: Path) -> bool:
-    return first.exists() and first.samefile(second)
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    return os.path.realpath(first) == os.path.realpath(second)

@@ -6,14 +6,14 @@ import os
 import re
 from pathlib import Path
 
-from c128basic.cli.launch import FIRST_UNIT
 from c128basic.cli.listing_options import add_case_option
 from c128basic.cli.sound_options import add_sound_options
+from c128basic.drives.bus import DRIVE_UNITS
 from c128basic.errors import InputError
 from c128basic.frontends.session import FULL_SPEED
+from c128basic.kernal.channels import FIRST_DRIVE
 from c128basic.listing.escapes import parse_keys
 
-_UNITS = range(FIRST_UNIT, 12)
 _MOST_SECONDS = 1e9
 _SPEEDS = (0.01, 10_000)
 
@@ -36,7 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "file",
         metavar="FILE",
         nargs="?",
-        help="a listing, a PRG file, IMAGE, IMAGE:NAME or an example's name; none gives READY",
+        help="a listing, a PRG file, IMAGE, IMAGE:NAME, an example's name, or - for stdin; "
+        "none gives READY",
     )
     parser.add_argument(
         "--display",
@@ -146,8 +147,8 @@ def _seconds(text: str) -> float:
 
 def _drive(text: str) -> tuple[int, Path]:
     numbered = re.fullmatch(r"([0-9]{1,9})=(.*)", text, re.DOTALL)
-    unit, path = (int(numbered[1]), numbered[2]) if numbered else (FIRST_UNIT, text)
-    if unit not in _UNITS:
+    unit, path = (int(numbered[1]), numbered[2]) if numbered else (FIRST_DRIVE, text)
+    if unit not in DRIVE_UNITS:
         raise argparse.ArgumentTypeError(f"the unit must be 8 to 11, not {unit}")
     if not path:
         raise argparse.ArgumentTypeError("expected a folder or a disk image")
@@ -157,7 +158,7 @@ def _drive(text: str) -> tuple[int, Path]:
 
 def _keys(text: str) -> bytes:
     try:
-        return parse_keys(text.replace(r"\n", "\n"))
+        return parse_keys(re.sub(r"\\r\\n|\\[rn]", "\n", text))
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error).removeprefix("keys, ")) from None
 

@@ -41,8 +41,8 @@ _C128_KEYS = """\
 RUN/STOP          Esc                  Commodore      Alt
 RUN/STOP-RESTORE  Page Up              right graphic  Alt+Shift+letter
 ESC               backquote            CONTROL        Ctrl
-HOME, CLR         Home, Shift+Home     colours        Ctrl+1-8, Alt+1-8
-DEL, INST         Backspace, Insert    RVS ON, OFF    Ctrl+9, Ctrl+0
+HOME, CLR         Home, Shift+Home     colours        {ctrl}1-8, Alt+1-8
+DEL, INST         Backspace, Insert    RVS ON, OFF    {ctrl}9, {ctrl}0
 F1-F8, HELP       F1-F8, End           NO SCROLL      Ctrl+S
 40/80 DISPLAY     F9                   pound, pi      backslash, tilde
 LINE FEED         Page Down            joystick       cursor keys, space
@@ -52,13 +52,13 @@ P  pause          F  full speed        M  mute           S  screenshot
 R  restore        X  other screen      L  letter case    J  joystick port
 """
 WINDOW_KEY_MAP = f"""\
-{_C128_KEYS}
+{_C128_KEYS.format(ctrl="Ctrl+")}
 Press a letter now, or at any time with Ctrl+Shift. F11 is full screen.
 
 {_SHARED_COMMANDS}\
 C  copy screen    V  paste             B  both screens   Q  quit"""
 TERMINAL_KEY_MAP = f"""\
-{_C128_KEYS}
+{_C128_KEYS.format(ctrl="F12 ")}
 Press a letter now. Ctrl+D leaves at any time.
 
 {_SHARED_COMMANDS}\

@@ -22,7 +22,7 @@ class Controllers:
 
     def __init__(self, manager: Any) -> None:
         self._connected: list[Any] = []
-        self._manager = manager
+        self._manager = manager  # it reports new controllers only while it lives
         if manager:
             manager.push_handlers(on_connect=self.connect, on_disconnect=self.disconnect)
             for controller in manager.get_controllers():

@@ -11,16 +11,18 @@ from c128basic.errors import BasicError, InputError
 from c128basic.files import atomic_write
 from c128basic.frontends.commands import LETTERS, Command
 from c128basic.frontends.controls import Controls
-from c128basic.frontends.keys import Key
+from c128basic.frontends.exit_codes import INTERRUPTED
+from c128basic.frontends.keys import CONTROL, Key
 from c128basic.frontends.screenshot import screenshot
-from c128basic.frontends.session import FULL_SPEED, INTERRUPTED, Session
+from c128basic.frontends.session import FULL_SPEED, Session
 from c128basic.listing.escapes import parse_keys
 from c128basic.listing.reader import parse_listing
 
 _NOTICE_SECONDS = 3.0
 _TOGETHER_SECONDS = 1.0
 _SECONDS_PER_CHARACTER = 0.03  # a long notice stays longer
-_FRESH_LINE, _ERASE_LINE = b"\x8d", b"\x1bQ"
+_FRESH_LINE, _ERASE_LINE, _SWAP_SCREENS = b"\x8d", b"\x1bQ", b"\x1bX"
+_OTHER_SCREEN = {40: 80, 80: 40}
 
 
 class Interactive:
@@ -48,7 +50,7 @@ class Interactive:
         machine = self.session.machine
         self._other_screen &= machine.running
         if self._other_screen:
-            return (120 - machine.parts.editor.columns,)
+            return (_OTHER_SCREEN[machine.parts.editor.columns],)
         return machine.screens
 
     def tell(self, text: str) -> None:
@@ -76,6 +78,8 @@ class Interactive:
             self.key_map_shown = repeat
             if not repeat and key.name in LETTERS:
                 self.obey(LETTERS[key.name])
+            elif not repeat and key.name.isdigit():  # a terminal cannot send Ctrl with a digit
+                self.controls.strike(Key(key.name, CONTROL))
             return False
         machine = self.session.machine
         if key.name == "stop" and machine.running and machine.parts.editor.awaiting_input:
@@ -95,8 +99,8 @@ class Interactive:
             case Command.OTHER_SCREEN if machine.running:
                 self._other_screen ^= True
             case Command.OTHER_SCREEN:
-                machine.parts.editor.start_columns = 120 - machine.parts.editor.columns
-                machine.type(b"\x1bX")
+                machine.parts.editor.start_columns = _OTHER_SCREEN[machine.parts.editor.columns]
+                machine.type(_SWAP_SCREENS)
             case Command.SWITCH_CASE:
                 machine.parts.editor.toggle_case()
             case Command.JOYSTICK:

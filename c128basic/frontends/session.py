@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from c128basic.chips.sid import REGISTERS_AT_READY, Write
+from c128basic.frontends.exit_codes import DONE
 from c128basic.frontends.watch import Watcher
 from c128basic.listing.reader import Listing
 from c128basic.machine import Machine
@@ -15,13 +17,9 @@ if TYPE_CHECKING:
     from c128basic.music.recorder import Recorder
 
 FULL_SPEED = math.inf
-DONE, FAILED, INTERRUPTED = 0, 1, 130  # exit codes
-
 RECORDING_MINUTES = 10  # without a time limit, so that an endless tune cannot fill the disk
 
-_SID_REGISTERS = 25
-
-Write = tuple[int, int, int]  # cycle, SID register, value
+_SCRATCH_SECONDS = 2  # a SCRATCH has been followed by its SAVE after this long
 
 
 class Start(NamedTuple):
@@ -33,6 +31,11 @@ class Start(NamedTuple):
     source: Path | None = None  # the host's file that holds the program
     listing: Listing | None = None
     watcher: Watcher | None = None
+
+    @property
+    def lost_its_file(self) -> bool:
+        """As when a program has scratched its old copy, and not yet saved the new one."""
+        return bool(self.source and not self.source.exists())
 
 
 class Host(NamedTuple):
@@ -113,9 +116,19 @@ class Session:
         if self.exit_code is None:
             self.exit_code = exit_code
 
+    def finish_saving(self) -> None:
+        """Hurry a SAVE to its end. It can take a minute, and people leave without waiting."""
+        machine = self.machine
+        channels = machine.parts.channels
+        grace = machine.cycles + self.cycles_in(_SCRATCH_SECONDS) * self.start.lost_its_file
+        while channels.save_ends is None and machine.running and machine.cycles < grace:
+            machine.wait(0.1)
+        if channels.save_ends is not None:
+            machine.wait(max(channels.save_ends - machine.cycles, 0) / self.hertz + 0.1)
+
     def replace(self, start: Start) -> None:
         """Go on with another machine."""
-        for register in range(_SID_REGISTERS):
+        for register in range(len(REGISTERS_AT_READY)):
             self.machine.parts.sid.store(register, 0)
         self.deliver_sound()
         old, self._first_cycle = self.machine, self.cycles - start.machine.cycles

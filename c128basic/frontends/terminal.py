@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
+from c128basic.chips.locations import ROW
+from c128basic.chips.vic import ROWS
 from c128basic.chips.vic_picture import vic_signature
 from c128basic.frontends import console
 from c128basic.frontends.commands import TERMINAL_KEY_MAP, Command
@@ -16,7 +18,6 @@ from c128basic.frontends.keys import Key
 from c128basic.frontends.session import Session
 from c128basic.frontends.terminal_keys import Event, KeyDecoder, Paste
 from c128basic.frontends.terminal_screen import (
-    ROWS,
     Row,
     Style,
     colour_depth,
@@ -25,7 +26,6 @@ from c128basic.frontends.terminal_screen import (
     vdc_rows,
     vic_rows,
 )
-from c128basic.kernal.editor.variables import ROW
 
 # The alternate screen, no wrapping, and marks round pasted text.
 _ENTER = "\x1b[?1049h\x1b[?7l\x1b[?2004h"

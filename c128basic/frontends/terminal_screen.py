@@ -11,11 +11,10 @@ import numpy as np
 from c128basic.chips import vdc as vdc_chip
 from c128basic.chips import vdc_picture, vic_picture
 from c128basic.chips.vdc import Vdc
-from c128basic.chips.vic import TEXT_POINTERS, Vic
+from c128basic.chips.vic import ROWS, TEXT_POINTERS, Vic
 from c128basic.chips.vic_scene import FIRST_LINE
 from c128basic.listing.petscii import screen_to_unicode
 
-ROWS = 25
 Colour = tuple[int, ...]
 
 _DISPLAY, _ATTRIBUTES, _MODE, _ROW_SKIP = 12, 20, 25, 27  # the VDC's registers

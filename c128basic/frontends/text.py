@@ -7,9 +7,10 @@ import time
 from collections import deque
 
 from c128basic.frontends import console
-from c128basic.frontends.session import FAILED, FULL_SPEED, Session
+from c128basic.frontends.exit_codes import FAILED
+from c128basic.frontends.session import FULL_SPEED, Session
 from c128basic.frontends.transcript import Transcript
-from c128basic.kernal.editor.variables import RETURN
+from c128basic.listing.codes import RETURN
 from c128basic.listing.petscii import from_unicode
 from c128basic.statements.player import is_sounding
 

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TextIO
 
 from c128basic.kernal.editor import Editor
-from c128basic.kernal.editor.variables import CLEAR, ESCAPE, HOME, RETURN, SHIFTED_RETURN
+from c128basic.listing.codes import CLEAR, ESCAPE, HOME, RETURN, SHIFTED_RETURN
 from c128basic.listing.petscii import to_unicode
 
 _TAB, _LINE_FEED, _LOWER_CASE, _DOWN, _RIGHT, _UPPER_CASE = 9, 10, 14, 17, 29, 142

@@ -162,6 +162,38 @@ def test_a_dropped_file_replaces_the_program_which_is_kept(desk, tmp_path):
         assert "10 rem mine" in copy.read()
 
 
+SAVES_ITSELF = '10 SCRATCH "TEST":DSAVE "TEST":PRINT "SAVED":SLEEP 1:SCRATCH "TEST"\n' + "".join(
+    f"{number} REM {'-' * 70}\n" for number in range(20, 120)
+)
+
+
+@pytest.mark.parametrize("seconds", [0.2, 4], ids=["scratching", "saving"])
+def test_leaving_finishes_a_save_and_does_no_more(desk, tmp_path, seconds):
+    display = desk(SAVES_ITSELF)
+    display.live(seconds)
+    assert not (tmp_path / "test.bas").exists()
+    display.session.finish_saving()
+    assert (tmp_path / "test.bas").read_text() == SAVES_ITSELF
+    assert keep_copy(display.session.start) is None
+
+
+def test_a_program_that_scratched_itself_and_was_stopped_is_kept(desk):
+    display = desk(SAVES_ITSELF)
+    display.live(4)
+    display.obey(Command.RESTORE)
+    display.session.finish_saving()
+    assert keep_copy(display.session.start).read_text().upper().endswith(SAVES_ITSELF)
+
+
+def test_a_digit_after_the_key_map_is_control_with_that_digit(desk):
+    display = desk()
+    display.type('?asc("')
+    display.obey(Command.KEY_MAP)
+    display.type('3")\n')
+    display.live(1)
+    assert display.text.splitlines()[-3] == " 28"
+
+
 def test_watching_an_image_ignores_what_the_program_saves_there(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("c128basic.frontends.watch._POLL_SECONDS", 0)

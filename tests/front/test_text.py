@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from c128basic.cli.main import COMMANDS, main
+from c128basic.cli import COMMANDS
+from c128basic.cli.main import main
 from tests.front.command import COMMAND, PATIENCE, ROOT, environment, run, write
 
 
@@ -242,6 +243,26 @@ def test_runs_from_a_disk_image_which_is_unit_8(basic, tmp_path):
     assert basic(None, "game.d81:two")[:2] == (0, "TWO\n")
 
 
+def test_a_listing_may_come_on_stdin():
+    done = run("-", "--display", "text", stdin='10 PRINT "HI"\n20 PRINT 1/0\n')
+    assert (done.returncode, done.stdout) == (1, "HI\n")
+    assert done.stderr.startswith("<stdin>:2:4: error: DIVISION BY ZERO")
+
+
+@pytest.mark.parametrize("end", [r"\n", r"\r", r"\r\n", "\n"])
+def test_return_in_keys(basic, end):
+    assert basic("10 INPUT A,B:PRINT A+B", "--keys", f"1{end}2{end}")[1].endswith(" 3 \n")
+
+
+def test_no_result_is_written_into_a_mounted_disk(basic, tmp_path):
+    write(tmp_path, "10 REM", "one.bas")
+    assert main(["convert", "one.bas", "disk.d64"]) == 0
+    before = (tmp_path / "disk.d64").read_bytes()
+    code, _, err = basic("10 OPEN 4,4:PRINT#4,1", "--drive", "9=disk.d64", "--printer", "disk.d64")
+    assert (code, (tmp_path / "disk.d64").read_bytes()) == (2, before)
+    assert "disk.d64" in err
+
+
 def test_an_example_starts_by_name_even_beside_a_folder_of_that_name(basic, tmp_path):
     (tmp_path / "hello").mkdir()
     code, out, _ = basic(None, "hello", "--seconds", 5)
@@ -265,6 +286,9 @@ def test_an_example_starts_by_name_even_beside_a_folder_of_that_name(basic, tmp_
         (("test.bas", "--screenshot", "nowhere/a.png"), "nowhere/a.png: No such file"),
         (("test.bas", "--wav", "a.xyz"), "a.xyz"),
         (("test.bas", "--printer", "test.bas"), "the program itself"),
+        (("test.bas", "--wav", "a.png", "--screenshot", "./a.png"), "the file of --wav"),
+        (("help",), "did you mean --help?"),
+        (("-", "--watch"), "not stdin"),
         (("--watch",), "--watch needs a FILE"),
     ],
 )

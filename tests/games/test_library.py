@@ -43,6 +43,11 @@ def test_copying_out_never_overwrites_other_work(tmp_path, capsys):
     assert copy.read_text() == "10 REM MINE"
 
 
+def test_a_name_that_ends_in_a_slash_is_a_folder(tmp_path):
+    assert main(["examples", "chicken", "-o", "new/"]) == 0
+    assert (tmp_path / "new" / "chicken.bas").is_file()
+
+
 def test_copying_to_stdout(capsys):
     assert main(["examples", "chicken", "-o", "-"]) == 0
     assert capsys.readouterr().out == original("chicken").read_text(encoding="utf-8")

@@ -1,4 +1,5 @@
 import re
+import shlex
 from itertools import pairwise
 
 import pytest
@@ -7,10 +8,12 @@ from c128basic import library
 from c128basic.cli.main import main
 from c128basic.listing.reader import read_listing
 from c128basic.music.songs import LINE_NUMBERS, read_songs
+from tests.front.command import ROOT
 from tests.games.player import Player, original
 
 GAME = "name-the-song"
 SCALE = 'DATA "UP WE GO","A SCALE","O4SCDRRE#FG.ABO5CRDE",60'
+MANUAL = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
 FEWEST, ALL = "{down*20}", "{up*20}"
 
 
@@ -263,19 +266,19 @@ def hear_the_new_song():
     return len(player.heard())
 
 
-def test_a_song_typed_in_is_saved_and_heard_next_time():
+def test_the_manuals_song_typed_in_is_saved_and_heard_next_time():
+    typed = re.search(r"    (15000 DATA .*\n)    (GOTO 10000\n)", MANUAL)
     before = original(GAME).read_bytes()
     for _ in range(2):  # the second time there is an old copy to scratch
         player = start_by_name()
         player.machine.press_restore()
-        player.press(f"15000 {SCALE}\nGOTO 10000\n")
+        player.press(typed[1] + typed[2])
         assert player.sees("\nSAVED")
         player.machine.close()
-    assert hear_the_new_song() == 10
+    assert hear_the_new_song() == 8
     assert original(GAME).read_bytes() == before
 
 
-def test_a_song_added_from_the_shell_is_heard_next_time():
-    song = ["--title", "Up we go", "--clue", "A scale", "--play", "SCDRE"]
-    assert main(["song", "add", GAME, *song]) == 0
-    assert hear_the_new_song() == 3
+def test_the_manuals_song_added_from_the_shell_is_heard_next_time():
+    assert main(shlex.split(re.search("    c128basic (song add .*)", MANUAL)[1])) == 0
+    assert hear_the_new_song() == 8
