@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from c128basic.check.checker import Finding, check_listing
-from c128basic.cli.convert_images import files_of
-from c128basic.cli.listing_options import add_case_option
+from c128basic.cli.convert_disks import files_of
+from c128basic.cli.listing_options import add_case_option, example_or_file
 from c128basic.cli.messages import describe, printable, warn
 from c128basic.drives.launch import read_program
 from c128basic.drives.names import to_host
@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    return max([_check(file, options.case) for file in options.files])
+    return max([_check(example_or_file(file), options.case) for file in options.files])
 
 
 def _check(file: str, case: str | None, on_a_disk: bool = False) -> int:

@@ -1,8 +1,19 @@
-"""The option of every command that reads text listings."""
+"""The arguments of the commands that read listings."""
 
 import argparse
+import os
 
 from c128basic.listing.case import Case
+
+
+def example_or_file(name: str) -> str:
+    """A bundled program's name gives its file, or the user's copy of that."""
+    if "." in name or os.path.lexists(name):
+        return name
+    from c128basic.library import find_example
+
+    example = find_example(name)
+    return str(example.listing) if example else name
 
 
 def add_case_option(parser: "argparse._ActionsContainer") -> None:

@@ -43,7 +43,6 @@ _KINDS = {
     ".usr": Kind.USR,
     ".rel": Kind.REL,
 }
-_TEXT_SUFFIXES = (".txt", ".csv")
 _UNCLOSED = ""  # the place of a file that is not on the host yet
 
 
@@ -118,7 +117,7 @@ class Folder(Volume):
         contents = self._contents(entry)
         if _suffix(entry) == _LISTING:
             return host_text.tokenised(contents, str(self._file(entry)))
-        if _suffix(entry) in _TEXT_SUFFIXES:
+        if _suffix(entry) in host_text.TEXT_SUFFIXES:
             return host_text.as_lines(contents)
         return contents[1:] if entry.kind == Kind.REL else contents
 
@@ -241,7 +240,7 @@ class Folder(Volume):
 
     def _described(self, name: bytes, host_name: str, facts: os.stat_result) -> Entry:
         suffix = _split(host_name)[1]
-        kind = _KINDS.get(suffix, Kind.SEQ if suffix in _TEXT_SUFFIXES else Kind.PRG)
+        kind = _KINDS.get(suffix, Kind.SEQ if suffix in host_text.TEXT_SUFFIXES else Kind.PRG)
         blocks = self.blocks_for(facts.st_size - (kind == Kind.REL), kind)
         locked = not facts.st_mode & 0o222
         return Entry(name, kind, blocks, host_name, locked=locked, typeless=suffix not in _KINDS)

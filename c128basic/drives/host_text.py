@@ -12,7 +12,10 @@ from c128basic.listing.program import link, split_lines, tail
 from c128basic.listing.reader import Listing, parse_listing
 from c128basic.listing.writer import to_text
 
+TEXT_SUFFIXES = (".txt", ".csv")
+
 _BASIC_STARTS = (0x1C01, 0x4001)  # without and with a graphics area
+_NUMBERED_LINE = rb"\s*\d+ [ -~]*\r?\n"  # no binary file starts so
 
 
 def tokenised(contents: bytes, host_name: str) -> bytes:
@@ -27,7 +30,7 @@ def tokenised(contents: bytes, host_name: str) -> bytes:
 
 def as_program(contents: bytes, host_name: str) -> bytes:
     """Any file that is being loaded: what it holds decides, not its suffix."""
-    if re.match(rb"\s*\d+ [ -~]*\r?\n", contents):  # no binary file starts so
+    if re.match(_NUMBERED_LINE, contents):
         return tokenised(contents, host_name)
     listing = as_listing(contents, host_name)
     return listing.prg if listing else unwrap(contents)
@@ -39,6 +42,15 @@ def as_listing(contents: bytes, host_name: str) -> Listing | None:
             listing = parse_listing(contents, host_name)
             return listing if listing.lines else None
     return None
+
+
+def is_notes(host_name: str, contents: bytes) -> bool:
+    """Whether a file is host text that is not meant to be a listing."""
+    name = host_name.lower()
+    if name.endswith(".csv"):  # a row of numbers would pass for a line of BASIC
+        return True
+    is_listing = re.match(_NUMBERED_LINE, contents) or as_listing(contents, host_name)
+    return name.endswith(TEXT_SUFFIXES) and is_text(contents) and not is_listing
 
 
 def listed(program: bytes, case: Case) -> bytes | None:

@@ -34,10 +34,8 @@ def split_spec(spec: str | Path) -> tuple[Path, str | None]:
 
 def read_program(spec: str | Path) -> Program:
     path, wanted = split_spec(spec)
-    if wanted is None:
-        data = read_limited(path)
-        if not _is_meant_as_image(path, data):
-            return Program(data, str(path), path.absolute().parent)
+    if wanted is None and not is_meant_as_image(path):
+        return Program(read_limited(path), str(path), path.absolute().parent)
     return _read_from_image(path, wanted)
 
 
@@ -45,13 +43,13 @@ def _named_as_image(path: Path) -> bool:
     return path.suffix.lower() in _IMAGE_SUFFIXES
 
 
-def _is_meant_as_image(path: Path, data: bytes) -> bool:
+def is_meant_as_image(path: Path) -> bool:
     """A damaged image is reported as one, but a program is taken whatever it is called."""
-    if len(data) < _SMALLEST_IMAGE and not _named_as_image(path):
+    if not path.is_file() or (path.stat().st_size < _SMALLEST_IMAGE and not _named_as_image(path)):
         return False
     from c128basic.drives.mounting import is_image
 
-    return is_image(path) or (_named_as_image(path) and not _is_basic(data))
+    return is_image(path) or (_named_as_image(path) and not _is_basic(read_limited(path)))
 
 
 def _read_from_image(path: Path, wanted: str | None) -> Program:
@@ -59,7 +57,7 @@ def _read_from_image(path: Path, wanted: str | None) -> Program:
     from c128basic.drives.names import to_host
 
     volume = open_volume(path)
-    for entry in _named(volume, wanted) if wanted else _programs(volume):
+    for entry in named_entries(volume, wanted) if wanted else _programs(volume):
         name = f"{path}:{to_host(entry.name)}"
         with reported(name):
             data = volume.read(entry)
@@ -74,7 +72,7 @@ def _programs(volume: "Volume") -> Iterator["Entry"]:
     return (e for e in volume.entries() if e.kind.name == "PRG" and e.closed and e.blocks)
 
 
-def _named(volume: "Volume", wanted: str) -> list["Entry"]:
+def named_entries(volume: "Volume", wanted: str) -> list["Entry"]:
     """As typed, in any letter case; or as a folder would name the file. Wildcards work."""
     from c128basic.drives.names import folded, from_host
 

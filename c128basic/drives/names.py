@@ -7,7 +7,7 @@ from c128basic.listing.petscii import SHIFT
 
 # Safe in a name on Linux, macOS and Windows. PETSCII has arrows where ASCII has ^ and _.
 _PLAIN = string.digits + " !#$&'()+-.;=@[]^_"
-_WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)"
+WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d|conin\$|conout\$) *(\.|$)"
 _LETTERS = string.ascii_uppercase.encode()
 _UNDERLINE, _LEFT_ARROW = b"\xa4", b"_"  # listings disagree on which of them _ means
 _FOLDED = bytes.maketrans(
@@ -18,7 +18,7 @@ _FOLDED = bytes.maketrans(
 def to_host(name: bytes) -> str:
     """A name that is neither hidden nor a path: b"HI/SCORE" gives "hi%2Fscore"."""
     text = "".join(map(_host_character, name))
-    if text.startswith((".", " ", "-")) or re.match(_WINDOWS_DEVICE, text):
+    if text.startswith((".", " ", "-")) or re.match(WINDOWS_DEVICE, text):
         return _escaped(name[0]) + text[1:]
     return text
 

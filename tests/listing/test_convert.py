@@ -96,6 +96,58 @@ def test_renumbering_never_moves_machine_code(convert):
     assert Path("b.prg").read_bytes() == b"\x01\x1c" + link([Line(10, b"\x8910")]) + b"\0\0" + CODE
 
 
+def test_renumbering_text_never_moves_machine_code(convert):
+    Path("a.bas").write_text("1000 goto1000\n;c128basic: bytes a9 00 60\n")
+    for command in ("a.bas a.prg", "a.bas b.bas --renumber", "b.bas b.prg"):
+        convert(command)
+    assert Path("b.prg").read_bytes().index(b"\xa9") == Path("a.prg").read_bytes().index(b"\xa9")
+
+
+def test_data_files_go_on_a_disk_and_come_off_into_a_folder(convert):
+    files = {"book.rel": b"\x04abcdefgh", "hi.seq": b"ADA\r", "code.prg": CODE}
+    for name, data in (files | {"notes.txt": b"Read me\n", "old.txt": TEXT.encode()}).items():
+        Path(name).write_bytes(data)
+    convert("book.rel hi.seq code.prg notes.txt old.txt fun.d64")
+    convert("fun.d64 out/")
+    files |= {"notes.txt.seq": b"\xd2EAD ME\r", "old.prg": PRG}
+    assert {path.name: path.read_bytes() for path in Path("out").iterdir()} == files
+    assert "a SEQ file, not a program" in convert("fun.d64:hi hi.txt", 2)
+
+    Path("out/book.rel").unlink()
+    assert "out:hi: the file exists" in convert("fun.d64 out", 2)
+    assert not Path("out/book.rel").exists()
+    convert("fun.d64 out --force")
+    assert Path("out/book.rel").read_bytes() == files["book.rel"]
+
+
+def test_a_wildcard_takes_every_file_that_it_fits(convert):
+    Path("gate.bas").write_text(TEXT)
+    convert("game.bas code.prg gate.bas fun.d64")
+    convert("fun.d64:GA* some.d81")
+    assert convert("some.d81").split('"')[3::2] == ["GAME", "GATE"]
+
+
+def test_a_disk_is_not_erased_in_the_belief_that_a_file_is_added(convert):
+    convert("code.prg fun.d64")
+    assert "fun.d64:NAME adds a file, and --force erases" in convert("game.bas fun.d64", 2)
+
+
+def test_a_program_is_shown_whatever_it_is_called(convert):
+    Path("game.d64").write_bytes(PRG)
+    assert convert("game.d64") == TEXT
+
+
+def test_case_is_that_of_the_text_that_is_written(convert):
+    convert("game.bas game.prg")
+    assert '1 PRINT"{clr}Hi":GOSUB 7' in convert("game.prg --case mixed")
+
+
+def test_a_bundled_program_goes_by_its_name(convert):
+    convert("chicken chicken.prg")
+    assert "squish" in convert("chicken.prg").lower()
+    assert main(["check", "chicken"]) == 0
+
+
 def test_music_becomes_a_program(convert):
     Path("tune.abc").write_text("X:1\nT:Scale\nL:1/4\nK:C\nCDEF|\n")
     convert("tune.abc tune.prg")
@@ -115,12 +167,18 @@ def test_music_becomes_a_program(convert):
         ("jump.bas out.prg --renumber", "line 1 refers to a line that does not exist"),
         ("game.bas out.prg --renumber --start 63990", "too large"),
         ("game.bas out.prg --renumber --step 0", "--step cannot be 0"),
+        ("game.bas out.prg --tune 2", "--tune is for importing"),
+        ("faulty out.d64", "x.bas:1:1: not a BASIC line"),
+        ("empty.rel out.d64", "its first byte must be the record length"),
         ("game.bas out.prg --start 5", "--start needs --renumber"),
     ],
 )
 def test_a_refusal_has_its_cause_and_writes_nothing(convert, arguments, message):
     Path("cut.prg").write_bytes(PRG[:-5])
     Path("big.seq").write_bytes(bytes(170_000))
+    Path("empty.rel").touch()
+    Path("faulty").mkdir()
+    Path("faulty/x.bas").write_text("PRINT")
     Path("jump.bas").write_text("1 GOTO 2")
     assert message in convert(arguments, 2)
     assert not list(Path().glob("out.*"))
