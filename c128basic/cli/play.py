@@ -96,10 +96,12 @@ def _play(options: argparse.Namespace, is_stale: Callable[[], bool]) -> int:
 
 
 def _play_all(options: argparse.Namespace, is_stale: Callable[[], bool]) -> int:
+    from c128basic.music.recorder import SUFFIXES
+
     tunes, faults = all_songs(options)
     folder = options.output
     if folder:
-        if folder.exists() and not folder.is_dir():
+        if not folder.is_dir() and (folder.exists() or folder.suffix.lower() in SUFFIXES):
             raise InputError(f"{folder}: with --all, -o names a folder, and this is a file")
         folder.mkdir(parents=True, exist_ok=True)
     with Progress("", len(tunes)) as progress:

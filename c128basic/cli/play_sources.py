@@ -7,6 +7,7 @@ import sys
 from typing import TYPE_CHECKING, NamedTuple
 
 from c128basic.cli.messages import report, warn
+from c128basic.drives.names import WINDOWS_DEVICE
 from c128basic.errors import InputError
 from c128basic.listing.decoding import decode_text, is_text
 from c128basic.music.play_text import PlayText
@@ -20,8 +21,11 @@ _LARGEST_MEGABYTES = 16  # weeks of music; more is a wrong file, or a device tha
 _TOO_LARGE = (_LARGEST_MEGABYTES << 20) + 1
 _MOST_WARNINGS = 10
 _FILE_NAME = re.compile(r"^[.~]*[/\\]|\.(txt|bas|prg|play|wav|midi?|d\d\d)$", re.IGNORECASE)
-_PROGRAM_LINE = re.compile(r'\A\s*\d+ *(?:REM\b|[A-Z?]+.*["=:]|TEMPO|DATA|FAST)', re.IGNORECASE)
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_PROGRAM_LINE = re.compile(r'(?m)^ *\d+ *(?:REM\b|[A-Z?]+.*["=:]|TEMPO|DATA|FAST)', re.IGNORECASE)
+_FOR_PROGRAMS = (
+    "hear it with `c128basic run`, record it with --wav there, "
+    "or choose its songs with --song TITLE or --all"
+)
 
 
 class Tune(NamedTuple):
@@ -38,6 +42,8 @@ def read_strings(options: argparse.Namespace) -> Tune:
     if source.is_empty:
         raise InputError(f"{name}: there is nothing to play" if name else "the string is empty")
     findings = source.check(tempo)
+    if findings and not name:
+        _refuse_example(text)
     if any(finding.is_fault for finding in findings):
         _explain_wrong_kind(text, name)
     strings = source.playable(findings)
@@ -65,7 +71,7 @@ def all_songs(options: argparse.Namespace) -> tuple[dict[str, Tune], list[str]]:
             faults.append(f"{options.source}: line {song.line}: {song.title}: {song.fault}")
             continue
         name = "-".join(re.findall("[a-z0-9]+", song.title.lower().replace("'", ""))) or "song"
-        while name in tunes or _WINDOWS_DEVICES.fullmatch(name):
+        while name in tunes or re.match(WINDOWS_DEVICE, name):
             name += f"-{song.line}"
         tunes[name] = _tune(song, options)
     return tunes, faults
@@ -114,22 +120,24 @@ def _decoded(data: bytes, name: str) -> str:
     return decode_text(data)
 
 
+def _refuse_example(text: str) -> None:
+    """MUSIC is a string that PLAY would take, with a warning."""
+    from c128basic.library import examples
+
+    if text in (example.name for example in examples()):
+        raise InputError(f"{text} is a program: {_FOR_PROGRAMS}")
+
+
 def _explain_wrong_kind(text: str, name: str) -> None:
     """For text that PLAY refuses, say what it seems to be instead, if anything."""
     if not name and os.path.isdir(text):
         raise InputError(f"{text}: this is a folder")
     if not name and os.path.isdir(os.path.dirname(text)):
         raise InputError(f"{text}: no such file")
-    if not name and "-" in text:
-        from c128basic.library import examples
-
-        if text in (example.name for example in examples()):
-            raise InputError(f"{text} is a program: choose its songs with --song TITLE or --all")
-    if name and _PROGRAM_LINE.match(text):
-        raise InputError(
-            f"{name}: this is a BASIC program: hear it with `c128basic run`, record it with "
-            "--wav there, or choose its songs with --song or --all"
-        )
+    if name and _PROGRAM_LINE.search(text):
+        raise InputError(f"{name}: this is a BASIC program: {_FOR_PROGRAMS}")
+    if tempo := re.search(r"(?im)^ *TEMPO *(\d{1,3})", text):
+        raise InputError(f"{name or 'the string'}: PLAY has no TEMPO in it; use --tempo {tempo[1]}")
     if name and re.search(r"^X: *\d+\s*$", text, re.MULTILINE):
         raise InputError(f"{name}: this is an ABC file; `c128basic convert` makes a program of it")
 

@@ -8,6 +8,7 @@ from c128basic.statements.play_check import Finding, check_play
 from c128basic.statements.play_notation import DEFAULT_TEMPO
 
 _STATEMENT = re.compile(r'^( *(?:PLAY *)?")([^"\n]*)("? *)$', re.MULTILINE)
+_COMMENT = re.compile(r'^([^";\n]*(?:"[^"\n]*"[^";\n]*)*);.*', re.MULTILINE)
 _NOT_ASCII = "\x7f"  # stands in for a character that PLAY refuses in any case
 _EXCERPT_WIDTH = 76
 
@@ -18,6 +19,7 @@ class PlayText:
         self._text = re.sub(r"[^\S\n]", " ", re.sub("\r\n?", "\n", text))
         # Each step keeps every character in its place, so positions hold for the text as given.
         plain = re.sub("[^\0-~]", _NOT_ASCII, re.sub("[“”]", '"', self._text)).upper()
+        plain = _COMMENT.sub(lambda line: line[1].ljust(len(line[0])), plain) if name else plain
         self._bytes = _STATEMENT.sub(_unquoted, plain).encode("ascii")
 
     @property

@@ -16,6 +16,7 @@ from c128basic.synth.take import Take
 Feed = Callable[[Iterable[Write], int], None]
 
 _SCORE_SUFFIXES = (".mid", ".midi", ".png")
+SUFFIXES = (*AUDIO_SUFFIXES, *_SCORE_SUFFIXES)
 
 
 class Recorder:

@@ -56,6 +56,7 @@ def test_a_string_of_any_length():
     [
         b"O4 SC\nDE",
         b"\xef\xbb\xbfo4\tsc  \r\n\r\nde\r\n\x1a",
+        b'; a tune\nO4 SC ; "fast"\n"DE";\n',
         b"O4\xa0SC\rDE\r",
         "O4 SC\r\nDE\r\n".encode("utf-16"),
         'PLAY "O4 SC"\n“DE”\n'.encode(),
@@ -99,6 +100,24 @@ def test_a_long_line_is_shown_around_its_fault(capsys):
     message, line, caret = capsys.readouterr().err.splitlines()
     assert "tune.txt:2:501: error" in message
     assert len(line) < 80 and line[len(caret) - 2 : len(caret) + 1] == "D\ufffdE"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("music -o out.wav", "music is a program"),
+        ("hello -o out.wav", "hello is a program"),
+        ("game.txt -o out.wav", "this is a BASIC program"),
+        ("tempo.txt -o out.wav", "use --tempo 20"),
+        ("name-the-song --all -o out.wav", "-o names a folder"),
+    ],
+)
+def test_a_misunderstanding_is_explained(arguments, words, capsys):
+    Path("game.txt").write_text('; a game\n10 PLAY "C"\n')
+    Path("tempo.txt").write_text('TEMPO 20\nPLAY "C"\n')
+    assert play(*arguments.split()) == 2
+    assert words in capsys.readouterr().err
+    assert not Path("out.wav").exists()
 
 
 def test_advice_does_not_stop_the_music(capsys):
