@@ -9,6 +9,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
+from c128basic.chips.locations import BASIC_INTERRUPT_OFF, INTERRUPT_PARTS, basic_interrupt_runs
 from c128basic.chips.memory import Memory, Mirror
 from c128basic.clock import Clock
 
@@ -28,22 +29,22 @@ CPU_TEXT_COLOURS, VIC_TEXT_COLOURS, CHARACTER_ROM_OFF = 0x01, 0x02, 0x04
 PORT = 1
 GRAPHIC_MODE = 216
 FONT_IN_RAM = 217
-INTERRUPT_PARTS = 2564  # bit 0: BASIC's part runs
 TEXT_POINTERS, BITMAP_POINTERS = 2604, 2605
 SPLIT_RASTER = 2612
 SPRITE_SHADOWS = 4566
-BASIC_INTERRUPT_OFF = 4861
 
 # Bits of GRAPHIC_MODE, and the value that leaves the VIC to the program.
 MODE_BITMAP, MODE_SPLIT, MODE_MULTICOLOUR = 0x20, 0x40, 0x80
 MODE_MANUAL = 0xFF
 
+COLUMNS, ROWS = 40, 25
 POSITION_REGISTERS = 17
-_COLOUR_RAM = 0xD800
+COLOUR_RAM = 0xD800
 RASTER_LINES = {"ntsc": 263, "pal": 312}
 INTERRUPT_RASTER = 255
 _INTERRUPT_LINES = 16  # about how long the interrupt keeps the processor
 _RASTER_EFFECTS = frozenset([CONTROL_1, CONTROL_2, POINTERS, *range(BORDER, SHARED_SPRITE_COLOURS)])
+_STARTED = 0xC0  # in INTERRUPT_PARTS: the kernal and the editor have been set up
 _CHANGES_KEPT = 2048  # three frames of two to a line
 
 _POWER_ON = {CONTROL_1: 0x1B, RASTER: INTERRUPT_RASTER, CONTROL_2: 0x08, POINTERS: 0x14}
@@ -94,7 +95,7 @@ class Vic:
         self._settled_frame = 0
         self._acknowledged_line = 0
         memory.attach(0xD000, 0xD400, self)
-        memory.attach(_COLOUR_RAM, _COLOUR_RAM + 1024, self)
+        memory.attach(COLOUR_RAM, COLOUR_RAM + 1024, self)
         for start, length in (
             (PORT, 1),
             (GRAPHIC_MODE, 2),
@@ -116,11 +117,11 @@ class Vic:
         ram[PORT] = 0x73
         ram[GRAPHIC_MODE] = ram[FONT_IN_RAM] = 0
         ram[TEXT_POINTERS], ram[BITMAP_POINTERS] = 0x14, 0x78
-        ram[INTERRUPT_PARTS] |= 1
+        ram[INTERRUPT_PARTS] |= _STARTED | 1
         self._follow_speed()
 
     def peek(self, address: int) -> int:
-        if address >= _COLOUR_RAM:
+        if address >= COLOUR_RAM:
             return self._cpu_colour_ram[address & 0x3FF] | 0xF0
         self.settle()
         register = address & 0x3F
@@ -138,7 +139,7 @@ class Vic:
 
     def read(self, address: int) -> int:
         register = address & 0x3F
-        if address >= _COLOUR_RAM or register not in (SPRITE_COLLISIONS, BACKGROUND_COLLISIONS):
+        if address >= COLOUR_RAM or register not in (SPRITE_COLLISIONS, BACKGROUND_COLLISIONS):
             return self.peek(address)
         self.settle()
         if self.before_collision_read:
@@ -147,7 +148,7 @@ class Vic:
         return value
 
     def write(self, address: int, value: int) -> None:
-        if address >= _COLOUR_RAM:
+        if address >= COLOUR_RAM:
             self._cpu_colour_ram[address & 0x3FF] = value & 15
         else:
             self.store(address & 0x3F, value)
@@ -188,12 +189,6 @@ class Vic:
         passed = clock.cycles % clock.frame_cycles * (lines - hidden) // clock.frame_cycles
         return (INTERRUPT_RASTER + hidden + passed) % lines
 
-    @property
-    def basic_interrupt_runs(self) -> bool:
-        """Whether sprites are placed, moved and watched each frame."""
-        ram = self.memory.ram0
-        return bool(ram[INTERRUPT_PARTS] & 1) and not ram[BASIC_INTERRUPT_OFF]
-
     def bands(self) -> tuple[Band, ...]:
         """The settings for the coming frame, from the top down."""
         ram = self.memory.ram0
@@ -227,7 +222,7 @@ class Vic:
 
     def sprite_positions(self) -> bytearray:
         """The first 17 registers, for the coming frame."""
-        if self.basic_interrupt_runs:
+        if basic_interrupt_runs(self.memory.ram0):
             return self.memory.ram0[SPRITE_SHADOWS : SPRITE_SHADOWS + POSITION_REGISTERS]
         return self.registers[:POSITION_REGISTERS]
 

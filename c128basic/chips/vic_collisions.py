@@ -9,16 +9,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from c128basic.chips import vic as chip
-from c128basic.chips.vic import Vic
-from c128basic.chips.vic_scene import (
-    CELLS,
-    COLUMNS,
-    FIRST_LINE,
-    Layer,
-    Scene,
-    Sprite,
-    read_scene,
-)
+from c128basic.chips.vic import COLUMNS, Vic
+from c128basic.chips.vic_scene import CELLS, FIRST_LINE, Layer, Scene, Sprite, read_scene
 
 WHOLE_FRAME = 512  # a line below every sprite
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from c128basic.chips.vic import Stripe, Vic
-from c128basic.chips.vic_scene import COLUMNS, FIRST_LINE, ROWS, Layer, Scene, Sprite, read_scene
+from c128basic.chips.vic import COLUMNS, ROWS, Stripe, Vic
+from c128basic.chips.vic_scene import FIRST_LINE, Layer, Scene, Sprite, read_scene
 
 Bytes = NDArray[Any]  # of uint8, which numpy's stubs lose track of in arithmetic
 Part = TypeVar("Part", Layer, Stripe)

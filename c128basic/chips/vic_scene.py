@@ -5,10 +5,12 @@ The picture and the collisions are both worked out from a scene.
 
 from typing import NamedTuple
 
+from c128basic.chips import locations as at
 from c128basic.chips import vic as chip
-from c128basic.chips.vic import Band, Stripe, Vic
+from c128basic.chips.cia import CIA_2
+from c128basic.chips.mmu import RAM_SETUP, SECOND_BANK
+from c128basic.chips.vic import COLUMNS, ROWS, Band, Stripe, Vic
 
-COLUMNS, ROWS = 40, 25
 CELLS = COLUMNS * ROWS
 FIRST_LINE = 51  # the raster line of the top row of pixels
 SPRITE_LEFT, SPRITE_TOP = 24, 50  # the position of a sprite in the top left corner
@@ -16,12 +18,6 @@ SPRITE_BYTES = 63
 
 _BANK_SIZE = 0x4000
 _SPRITE_POINTERS = 0x3F8
-_VIC_BANK_PORT, _RAM_CONFIGURATION = 0xDD00, 0xD506
-
-# The editor's variables.
-_ON_80_COLUMNS, _CURSOR_ROW, _CURSOR_COLUMN, _TEXT_COLOUR = 215, 235, 236, 241
-_CURSOR_MODE, _CURSOR_OFF = 2598, 2599
-_STEADY_CURSOR = 0x40
 _BLINK_FRAMES = 20
 
 
@@ -100,8 +96,8 @@ def read_scene(vic: Vic, frame: int, positions: bytearray) -> Scene:
 def _bank(vic: Vic, band: Band) -> bytes:
     """The 16K that the VIC sees. Unlike a C64's, it has the character ROM in all four."""
     memory = vic.memory
-    ram = memory.ram1 if memory.peek(_RAM_CONFIGURATION, 15) & 0x40 else memory.ram0
-    start = (~memory.peek(_VIC_BANK_PORT, 15) & 3) * _BANK_SIZE
+    ram = memory.ram1 if memory.mmu.registers[RAM_SETUP] & SECOND_BANK else memory.ram0
+    start = (~memory.peek(CIA_2, 15) & 3) * _BANK_SIZE
     bank = ram[start : start + _BANK_SIZE]
     if not band.port & chip.CHARACTER_ROM_OFF:
         bank[0x1000:0x2000] = memory.chargen
@@ -122,10 +118,10 @@ def _layer(vic: Vic, band: Band, bank: bytes, frame: int) -> Layer:
         :CELLS
     ]
     ram = vic.memory.ram0
-    cursor = ram[_CURSOR_ROW] * COLUMNS + ram[_CURSOR_COLUMN]
+    cursor = ram[at.ROW] * COLUMNS + ram[at.COLUMN]
     if not bitmap and cursor < CELLS and _cursor_shows(ram, frame):
         matrix[cursor] ^= 0x80
-        colours[cursor] = ram[_TEXT_COLOUR] & 15
+        colours[cursor] = ram[at.COLOUR] & 15
     return Layer(
         band.first_line,
         band.control_2 & 7,
@@ -139,9 +135,9 @@ def _layer(vic: Vic, band: Band, bank: bytes, frame: int) -> Layer:
 
 
 def _cursor_shows(ram: bytearray, frame: int) -> bool:
-    if ram[_ON_80_COLUMNS] or ram[_CURSOR_OFF]:
+    if ram[at.SCREEN] or ram[at.VIC_CURSOR_OFF]:
         return False
-    return bool(ram[_CURSOR_MODE] & _STEADY_CURSOR) or frame // _BLINK_FRAMES % 2 == 0
+    return bool(ram[at.VIC_CURSOR_MODE] & at.STEADY_CURSOR) or frame // _BLINK_FRAMES % 2 == 0
 
 
 def _sprite(

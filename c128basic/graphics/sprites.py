@@ -4,6 +4,7 @@ import struct
 from collections.abc import Callable
 
 from c128basic.chips import vic as chip
+from c128basic.chips.locations import BASIC_INTERRUPT_OFF, basic_interrupt_runs
 from c128basic.chips.memory import Mirror
 from c128basic.chips.vic import SPRITE_SHADOWS, Vic
 from c128basic.chips.vic_collisions import WHOLE_FRAME, CollisionDetector
@@ -33,7 +34,7 @@ class Sprites:
         self._detector = CollisionDetector(vic)
         self._load = 0
         vic.on_sprites_switched = self._follow
-        for start, length in (_MOTIONS, 8 * _MOTION.size), (chip.BASIC_INTERRUPT_OFF, 1):
+        for start, length in (_MOTIONS, 8 * _MOTION.size), (BASIC_INTERRUPT_OFF, 1):
             vic.memory.add_mirror(0, Mirror(start, start + length, None, lambda _: self._follow()))
         vic.before_collision_read = self._scan_to_beam
 
@@ -71,7 +72,7 @@ class Sprites:
         shown = [sprite for sprite in range(8) if self.flag(chip.SPRITE_ENABLE, sprite)]
         if shown:
             clock.every_frame(self._interrupt)
-        load = SPRITE_STEP * sum(map(self.speed, shown)) if self._vic.basic_interrupt_runs else 0
+        load = SPRITE_STEP * sum(map(self.speed, shown)) if basic_interrupt_runs(self._ram) else 0
         if load != self._load:
             self._load = load
             clock.set_load(load)
@@ -83,7 +84,7 @@ class Sprites:
     def _interrupt(self, _cycle: int) -> bool:
         vic, registers = self._vic, self._vic.registers
         self._detector.scan_to(WHOLE_FRAME)
-        if vic.basic_interrupt_runs and not vic.interrupts_masked:
+        if basic_interrupt_runs(self._ram) and not vic.interrupts_masked:
             registers[: chip.POSITION_REGISTERS] = vic.sprite_positions()
             for sprite in range(8):
                 if registers[chip.SPRITE_ENABLE] >> sprite & 1 and self.speed(sprite):

@@ -65,9 +65,9 @@ class Processor:
 
     @cached_property
     def runner(self) -> "Runner":
-        from c128basic.kernal.rom.runner import Runner
+        from c128basic.kernal.firmware import start_runner
 
-        runner = Runner(self.hardware)
+        runner = start_runner(self.hardware)
         for prepare in self.on_start:
             prepare(runner)
         return runner

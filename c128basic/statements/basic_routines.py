@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from c128basic.chips.cpu import CARRY, ZERO
-from c128basic.chips.memory import CURRENT_BANK
+from c128basic.chips.locations import CURRENT_BANK, LOWEST_STRING, PROGRAM_END
 from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.banking import INDEX
@@ -23,8 +23,6 @@ from c128basic.vm.arguments import Arguments
 from c128basic.vm.variables import Value
 
 _TEMPORARY_STRING = 0x1B  # a length and an address
-_LOWEST_STRING = 0x35
-_PROGRAM_END = 0x1210
 
 
 class BasicRoutines(Routines):
@@ -54,7 +52,7 @@ class BasicRoutines(Routines):
             set_accumulator(self.ram, value)
             return
         self._parts.vm.calls += 1  # the evaluation may have changed variables
-        lowest = int.from_bytes(self.text_at(_LOWEST_STRING, 2, 0), "little")
+        lowest = int.from_bytes(self.text_at(LOWEST_STRING, 2, 0), "little")
         address = max(lowest - 2 - len(value), 0)
         self.memory.ram1[address : address + len(value)] = value
         self.ram[IS_STRING], self.ram[_TEMPORARY_STRING] = 0xFF, len(value)
@@ -181,7 +179,7 @@ class BasicRoutines(Routines):
 
     @at(0x4F82)
     def note_program_end(self) -> None:
-        self.memory.set_word(_PROGRAM_END, self.memory.word(INDEX) + 2)
+        self.memory.set_word(PROGRAM_END, self.memory.word(INDEX) + 2)
         self._parts.program.changed()
 
     @at(0xAF81, 0xAF7E, 0x51FA)

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
+from c128basic.chips.locations import CURRENT_BANK
 from c128basic.clock import TURN, Waiting
 from c128basic.drives.peripheral import COMMAND_CHANNEL, LOAD_CHANNEL
 from c128basic.errors import BasicError, Break, Error
 from c128basic.kernal.boot import boot_disk
+from c128basic.listing.codes import RETURN
 from c128basic.statements import transfers
 from c128basic.statements.disk_parameters import DEFAULT_UNIT, Given, Parameters
 from c128basic.statements.family import Family, Parts, function, statement
@@ -14,10 +16,8 @@ from c128basic.vm.line_io import LineIO
 
 _OWN_FILE = 0  # the file number that BASIC keeps for itself
 _LAST_UNIT = 0x11C  # whose status DS reports
-_CURRENT_BANK = 0x3D5
 _DATA_CHANNELS = range(0x62, 0x6F)
 _LONGEST_STATUS = 40
-_RETURN = 13
 
 
 class DiskStatements(Family):
@@ -202,7 +202,7 @@ class DiskStatements(Family):
         return given
 
     def _bank(self, given: Parameters) -> int:
-        return self.parts.memory.ram0[_CURRENT_BANK] & 15 if given.bank is None else given.bank
+        return self.parts.memory.ram0[CURRENT_BANK] & 15 if given.bank is None else given.bank
 
     def _open(self, given: Parameters, name: bytes) -> Waiting[None]:
         channels = self.parts.channels
@@ -237,7 +237,7 @@ class DiskStatements(Family):
         line = bytearray()
         try:
             channels.input_from(_OWN_FILE)
-            while len(line) < _LONGEST_STATUS and (byte := channels.get_directly()) != _RETURN:
+            while len(line) < _LONGEST_STATUS and (byte := channels.get_directly()) != RETURN:
                 line.append(byte)
         finally:
             channels.reset()
@@ -269,6 +269,6 @@ def are_you_sure(parts: Parts) -> Waiting[bool]:
     parts.channels.write(b"ARE YOU SURE?")
     parts.channels.reset()
     first = byte = yield from parts.channels.read()
-    while byte != _RETURN:
+    while byte != RETURN:
         byte = yield from parts.channels.read()
     return first == ord("Y")

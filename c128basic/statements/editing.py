@@ -2,10 +2,12 @@
 
 from itertools import groupby
 
+from c128basic.chips.locations import AUTO_STEP, FILE_NUMBER
+from c128basic.chips.vic import ROWS
 from c128basic.clock import TURN, Waiting
 from c128basic.costs import editor as costs
 from c128basic.errors import BasicError, Break, Error
-from c128basic.kernal.editor.variables import CLEAR, HOME, ROWS
+from c128basic.listing.codes import CLEAR, HOME
 from c128basic.listing.keywords import KEYWORDS
 from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
 from c128basic.listing.renumber import renumber
@@ -13,8 +15,6 @@ from c128basic.listing.tokens import expand
 from c128basic.statements.family import Family, function, statement
 from c128basic.vm.arguments import Arguments
 
-_FILE_NUMBER = 21  # BASIC's current file; from 128 up, a line feed follows each RETURN
-_AUTO_STEP = 116
 _FUNCTION_KEYS = 8
 _SPELT_OUT = b'\r\x8d"\x1b'  # by KEY, as CHR$(n)
 _HIGHLIGHTS = {40: b"\x12", 80: b"\x02"}  # reverse, underline
@@ -132,7 +132,7 @@ class EditingStatements(Family):
     @statement("AUTO")
     def auto(self, args: Arguments) -> None:
         self._require_direct_mode()
-        self.parts.memory.set_word(_AUTO_STEP, _line_number(_leading_digits(args.text)) or 0)
+        self.parts.memory.set_word(AUTO_STEP, _line_number(_leading_digits(args.text)) or 0)
         self._go_to_ready(args)
 
     @statement("KEY")
@@ -198,5 +198,5 @@ class EditingStatements(Family):
         )
 
     def _new_line(self) -> None:
-        with_line_feed = self.parts.memory.ram0[_FILE_NUMBER] >= 128
+        with_line_feed = self.parts.memory.ram0[FILE_NUMBER] >= 128
         self.parts.channels.write(b"\r\n" if with_line_feed else b"\r")

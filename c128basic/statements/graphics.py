@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from c128basic.chips import vdc, vic
+from c128basic.chips.locations import COLOUR
 from c128basic.costs import graphics as costs
 from c128basic.graphics import lettering
 from c128basic.graphics.bitmap import ALLOCATED, AREA_END, CELL_COLOURS, SOURCE_COLOURS, Bitmap
-from c128basic.kernal.editor.variables import COLOUR
 from c128basic.statements.family import Family, Parts, function, statement
 from c128basic.statements.points import SCALING
 from c128basic.vm.arguments import Arguments

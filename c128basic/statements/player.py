@@ -4,6 +4,7 @@ It needs only a clock, memory and a SID, so music can be compiled without a whol
 """
 
 from c128basic.chips import sid_voices as voices
+from c128basic.chips.locations import BASIC_INTERRUPT_OFF, INTERRUPT_PARTS, basic_interrupt_runs
 from c128basic.chips.memory import Memory, Mirror
 from c128basic.chips.sid import CUTOFF_LOW, MODE_VOLUME, Sid
 from c128basic.chips.sid_waveforms import GATE, TEST
@@ -20,14 +21,10 @@ _LETTER_BITS = {letter: 0x80 >> place for place, letter in enumerate(notation.SE
 def is_sounding(memory: Memory) -> bool:
     """Whether a note, a rest or a SOUND is still counting down to its end."""
     ram = memory.ram0
-    if not _ticks_are_served(ram):
+    if not basic_interrupt_runs(ram):
         return False
     notes = ram[at.COUNTDOWNS + 1 : at.COUNTDOWNS + 6 : 2] if ram[at.TEMPO] else b""
     return min(ram[at.SOUND_TIME + 3 : at.SOUND_TIME + 6] + notes) < at.FREE
-
-
-def _ticks_are_served(ram: bytearray) -> bool:
-    return bool(ram[at.INTERRUPT_ENABLED] & 1) and not ram[at.INTERRUPT_BARRED]
 
 
 class Player:
@@ -37,7 +34,7 @@ class Player:
         self._ram = memory.ram0
         self._sid = sid
         self.sweeps = Sweeps(self._ram, sid)
-        self._ram[at.INTERRUPT_ENABLED] |= 1
+        self._ram[INTERRUPT_PARTS] |= 1
         self.reset()
         for start in (at.COUNTDOWNS, at.SOUND_TIME):  # a POKE can start a countdown too
             mirror = Mirror(start, start + 6, clock.catch_up, lambda _: self.keep_time())
@@ -50,7 +47,7 @@ class Player:
             self._store(voice, voices.CONTROL, 0)
         self._memory.set_word(at.LENGTH, notation.LENGTHS[ord("Q")])
         ram[at.OCTAVE], ram[at.TEMPO], ram[at.VOICE] = 4, notation.DEFAULT_TEMPO, 0
-        ram[at.INTERRUPT_BARRED] = 0
+        ram[BASIC_INTERRUPT_OFF] = 0
         ram[at.FILTER_MODE] = ram[at.MODE_IN_USE] = 15
         self._sid.store(MODE_VOLUME, 15)
         tables = (at.ATTACK_DECAY, at.SUSTAIN_RELEASE, at.CONTROL, at.WIDTH_HIGH)
@@ -187,7 +184,7 @@ class Player:
 
     def _tick(self, cycle: int) -> bool:
         ram, memory, wanted = self._ram, self._memory, False
-        if not _ticks_are_served(ram):
+        if not basic_interrupt_runs(ram):
             return True
         for voice in range(3):
             if self._is_busy(voice):

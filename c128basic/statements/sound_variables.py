@@ -1,8 +1,6 @@
 """Where BASIC keeps the state of PLAY and SOUND in bank 0, and what it holds at power-on."""
 
 PENDING_LETTER = 0x0126  # a bit each for V, O, T, X and U, from the top
-INTERRUPT_ENABLED = 0x0A04  # bit 0: the kernal calls BASIC's part of the interrupt
-INTERRUPT_BARRED = 0x12FD
 
 TEMPO = 0x1222
 COUNTDOWNS = 0x1223  # a word for each voice, which is free while that is negative

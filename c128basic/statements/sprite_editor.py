@@ -6,15 +6,24 @@ from c128basic.costs import graphics as costs
 from c128basic.graphics import lettering
 from c128basic.graphics.bitmap import CELL_COLOURS, Bitmap
 from c128basic.graphics.sprites import Sprites, shape_address
-from c128basic.kernal.editor.controls import COLOUR_CODES
+from c128basic.listing.codes import (
+    CLEAR,
+    COLOUR_CODES,
+    CURSOR_DOWN,
+    CURSOR_LEFT,
+    CURSOR_RIGHT,
+    CURSOR_UP,
+    HOME,
+    RETURN,
+    SHIFTED_RETURN,
+    STOP,
+)
 from c128basic.statements.family import Parts
 from c128basic.statements.graphics import reserve_area
 
 _COLUMNS, _ROWS = 24, 21
 _PREVIEW_AT = 264, 74
 _QUESTION, _COPY_QUESTION = b"SPRITE NUMBER? ", b"COPY FROM?"
-_STOP, _RETURN, _SHIFTED_RETURN, _HOME, _CLEAR = 3, 13, 141, 19, 147
-_UP, _DOWN, _LEFT, _RIGHT = 145, 17, 157, 29
 _TOGGLES = {ord("M"): vic.SPRITE_MULTICOLOUR, ord("X"): vic.SPRITE_WIDE, ord("Y"): vic.SPRITE_TALL}
 
 
@@ -65,7 +74,7 @@ class SpriteEditor:
         return key
 
     def _choose_sprite(self) -> Waiting[int | None]:
-        while (key := (yield from self._key())) != _RETURN:
+        while (key := (yield from self._key())) != RETURN:
             if key in b"12345678":
                 return key - ord("1")
         return None
@@ -82,13 +91,13 @@ class SpriteEditor:
             self._show(cursor=True)
             key = yield from self._key()
             self._show(cursor=False)
-            if key in (_STOP, _SHIFTED_RETURN):
+            if key in (STOP, SHIFTED_RETURN):
                 break
             if key == ord("C"):
                 yield from self._copy()
             else:
                 self._obey(key)
-        if key == _STOP:
+        if key == STOP:
             self._ram[_shape(sprite)] = original
         self._parts.vic.store(vic.SPRITE_ENABLE, 0)
 
@@ -112,15 +121,15 @@ class SpriteEditor:
                 self._column &= ~1
         elif key == ord("A"):
             self._advancing = not self._advancing
-        elif key in (_LEFT, _RIGHT):
-            self._step(self._depth if key == _RIGHT else -self._depth)
-        elif key in (_UP, _DOWN):
-            self._step(_COLUMNS if key == _DOWN else -_COLUMNS)
-        elif key == _RETURN:
+        elif key in (CURSOR_LEFT, CURSOR_RIGHT):
+            self._step(self._depth if key == CURSOR_RIGHT else -self._depth)
+        elif key in (CURSOR_UP, CURSOR_DOWN):
+            self._step(_COLUMNS if key == CURSOR_DOWN else -_COLUMNS)
+        elif key == RETURN:
             self._step(_COLUMNS - self._column)
-        elif key in (_HOME, _CLEAR):
+        elif key in (HOME, CLEAR):
             self._row = self._column = 0
-            if key == _CLEAR:
+            if key == CLEAR:
                 self._ram[_shape(sprite)] = bytes(64)
 
     @property

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from c128basic.chips import reu
-from c128basic.chips.memory import CURRENT_BANK
+from c128basic.chips.locations import CURRENT_BANK
 from c128basic.chips.mmu import Area
 from c128basic.clock import FOR_KEY, TURN, Waiting
 from c128basic.costs import system as costs
@@ -34,7 +34,6 @@ class SystemStatements(Family):
         from c128basic.statements.basic_routines import BasicRoutines
 
         self._basic_routines: BasicRoutines = BasicRoutines(runner, self.parts)
-        runner.add(self._basic_routines)
         runner.on_fault = self._note_fault
 
     @statement("BANK")

@@ -1,16 +1,14 @@
 """What LOAD, SAVE and VERIFY share with their D forms: moving the program, and going on."""
 
+from c128basic.chips.locations import CONTROL_MESSAGES, LOAD_END, MESSAGES, PROGRAM_END
 from c128basic.clock import Waiting
 from c128basic.errors import BasicError, Error
-from c128basic.kernal.channels import LOAD_END, VERIFY_FAILED
+from c128basic.kernal.channels import VERIFY_FAILED
 from c128basic.statements.family import Parts
-
-_PROGRAM_END = 0x1210
-_KERNAL_MESSAGES = 0x9D
 
 
 def messages_wanted(parts: Parts) -> bool:
-    return bool(parts.memory.ram0[_KERNAL_MESSAGES] & 0x80)
+    return bool(parts.memory.ram0[MESSAGES] & CONTROL_MESSAGES)
 
 
 def load_program(parts: Parts, device: int, name: bytes, *, relocate: bool = True) -> Waiting[None]:
@@ -21,7 +19,7 @@ def load_program(parts: Parts, device: int, name: bytes, *, relocate: bool = Tru
         parts.memory.set_word(LOAD_END, program.end)
     else:
         span = yield from channels.load(device, name, None, 0, messages=messages)
-        parts.memory.set_word(_PROGRAM_END, span.stop)
+        parts.memory.set_word(PROGRAM_END, span.stop)
         if span.start == program.start:
             program.load(program.body())
     channels.stored_program = program.body()

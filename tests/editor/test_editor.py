@@ -5,10 +5,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from c128basic import Machine
-from c128basic.kernal.editor import variables as at
+from c128basic.chips import locations as at
+from c128basic.listing.codes import ESCAPE
 
 CONTROLS = [bytes([code]) for code in (9, 10, 13, 17, 18, 19, 20, 24, 29, 34, 145, 147, 148, 157)]
-ESCAPES = [bytes([at.ESCAPE, letter]) for letter in b"@ABCDIJKLMPQTVWX"]
+ESCAPES = [bytes([ESCAPE, letter]) for letter in b"@ABCDIJKLMPQTVWX"]
 OUTPUT = st.lists(
     st.sampled_from([*CONTROLS, *ESCAPES, b"TEXT " * 9, b'SAY "A', b"\x11" * 24])
     | st.binary(max_size=4),

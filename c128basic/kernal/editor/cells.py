@@ -1,18 +1,11 @@
 """A screen as a grid of cells, each a screen code and a colour, in VIC or VDC memory."""
 
 from c128basic.chips import vdc as chip
+from c128basic.chips.locations import COLOUR, VDC_ATTRIBUTE_PAGE, VDC_TEXT_PAGE, VIC_TEXT_PAGE
 from c128basic.chips.vdc import Vdc
-from c128basic.chips.vic import SPEED, Vic
+from c128basic.chips.vic import COLOUR_RAM, SPEED, Vic
 from c128basic.costs import editor as costs
 from c128basic.costs.editor import ScreenCosts
-from c128basic.kernal.editor.variables import (
-    COLOUR,
-    VDC_ATTRIBUTE_PAGE,
-    VDC_TEXT_PAGE,
-    VIC_TEXT_PAGE,
-)
-
-_COLOUR_RAM = 0xD800
 
 
 class Cells:
@@ -79,7 +72,7 @@ class VicCells(Cells):
         return costs.VIC
 
     def addresses(self) -> tuple[int, int]:
-        return self._bases()[0], _COLOUR_RAM
+        return self._bases()[0], COLOUR_RAM
 
     def _bases(self) -> tuple[int, int]:
         return self._ram[VIC_TEXT_PAGE] << 8 & -self.size, 0

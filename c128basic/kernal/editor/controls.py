@@ -3,19 +3,28 @@
 from collections.abc import Callable
 from functools import partial
 
+from c128basic.chips import locations as at
 from c128basic.chips import vdc as chip
 from c128basic.chips.sid import Sid
 from c128basic.chips.vdc import Vdc
 from c128basic.chips.vic import TEXT_POINTERS, Vic
-from c128basic.kernal.editor import variables as at
 from c128basic.kernal.editor.cursor import Cursor
 from c128basic.kernal.editor.lines import Lines
 from c128basic.kernal.editor.window import Window
+from c128basic.listing.codes import (
+    CLEAR,
+    COLOUR_CODES,
+    CURSOR_DOWN,
+    CURSOR_LEFT,
+    CURSOR_RIGHT,
+    CURSOR_UP,
+    DELETE,
+    ESCAPE,
+    HOME,
+    INSERT,
+)
 
 Action = Callable[[], object]
-
-# The code that selects each of the VIC's colours.
-COLOUR_CODES = bytes([144, 5, 28, 159, 156, 30, 31, 158, 129, 149, 150, 151, 152, 153, 154, 155])
 
 EVERY_EIGHTH = 0x80
 _BELL = ((24, 0x15), (5, 0x09), (6, 0x00), (1, 0x30), (4, 0x20), (4, 0x21))  # SID writes
@@ -50,20 +59,20 @@ class Controls:
             12: self._switch(at.LOCKS, at.CASE_LOCKED, on=False),
             14: partial(self.set_case, lower=True),
             15: self._switch(at.COLOUR, at.FLASH, on=True),
-            17: lines.down,
+            CURSOR_DOWN: lines.down,
             18: self._store(at.REVERSE, 0x80),
-            at.HOME: self._home,
-            at.DELETE: lines.delete,
+            HOME: self._home,
+            DELETE: lines.delete,
             24: lines.toggle_tab_stop,
-            29: lines.right,
+            CURSOR_RIGHT: lines.right,
             130: self._switch(at.COLOUR, at.UNDERLINE, on=False),
             142: partial(self.set_case, lower=False),
             143: self._switch(at.COLOUR, at.FLASH, on=False),
-            145: lines.up,
+            CURSOR_UP: lines.up,
             146: self._store(at.REVERSE, 0),
-            at.CLEAR: self._window.clear,
-            at.INSERT: lines.insert,
-            157: lines.left,
+            CLEAR: self._window.clear,
+            INSERT: lines.insert,
+            CURSOR_LEFT: lines.left,
         }
         for colour, code in enumerate(COLOUR_CODES):
             codes[code] = partial(self._set_colour, colour)
@@ -102,7 +111,7 @@ class Controls:
 
     def escape(self, code: int) -> None:
         """Obey the character after an ESC, shifted or not."""
-        if code == at.ESCAPE:
+        if code == ESCAPE:
             self._ram[at.THIS_CODE] >>= 1  # so that this one starts no command
             self.end_modes()
         elif action := self._escapes.get(chr(code & 0x7F)):
@@ -142,7 +151,7 @@ class Controls:
         self._ram[at.COLOUR] = colour
 
     def _home(self) -> None:
-        if self._ram[at.PREVIOUS_CODE] == at.HOME:
+        if self._ram[at.PREVIOUS_CODE] == HOME:
             self._window.fill_screen()
         self._window.home()
 

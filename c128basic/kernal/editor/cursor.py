@@ -1,20 +1,20 @@
 """The visible cursor. The VDC has one of its own; the VIC's picture draws one when asked."""
 
 from c128basic.chips import vdc as chip
-from c128basic.chips.memory import Memory
-from c128basic.chips.vdc import Vdc
-from c128basic.kernal.editor.variables import (
+from c128basic.chips.locations import (
     COLOUR,
     COLUMN,
     ROW_ADDRESS,
+    STEADY_CURSOR,
     VDC_CURSOR_ATTRIBUTE,
     VDC_CURSOR_MODE,
     VIC_CURSOR_MODE,
     VIC_CURSOR_OFF,
 )
+from c128basic.chips.memory import Memory
+from c128basic.chips.vdc import Vdc
 from c128basic.kernal.editor.window import Window
 
-_VIC_STEADY = 0x40
 _VDC_HIDDEN, _VDC_BLINKING, _VDC_FIRST_LINE = 0x20, 0x60, 0x1F
 
 
@@ -60,7 +60,7 @@ class Cursor:
         if self._window.is_wide:
             self._set_mode(ram[VDC_CURSOR_MODE] & _VDC_FIRST_LINE | blinking * _VDC_BLINKING)
         else:
-            ram[VIC_CURSOR_MODE] = 0 if blinking else _VIC_STEADY
+            ram[VIC_CURSOR_MODE] = 0 if blinking else STEADY_CURSOR
 
     def set_first_line(self, scan_line: int) -> None:
         """0 makes a block and 7 an underline, in 80 columns only."""

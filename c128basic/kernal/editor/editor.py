@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from c128basic.chips import locations as at
 from c128basic.chips import vic as vic_chip
 from c128basic.chips.memory import Memory
 from c128basic.chips.sid import Sid
 from c128basic.chips.vdc import VDC_END, VDC_START, Vdc
-from c128basic.chips.vic import Vic
+from c128basic.chips.vic import ROWS, Vic
 from c128basic.clock import Clock, Waiting
-from c128basic.kernal.editor import variables as at
 from c128basic.kernal.editor.cells import VdcCells, VicCells
 from c128basic.kernal.editor.controls import EVERY_EIGHTH, Controls
 from c128basic.kernal.editor.cursor import Cursor
@@ -17,6 +17,7 @@ from c128basic.kernal.editor.reader import Reader
 from c128basic.kernal.editor.window import Window
 from c128basic.kernal.editor.writer import Writer
 from c128basic.kernal.keyboard import Keyboard
+from c128basic.listing.codes import RETURN
 
 _SCREEN_DEVICE = 3
 _FONT_START, _FONT_END = 0x2000, 0x4000  # in the VDC, with 16 bytes to a character
@@ -82,7 +83,7 @@ class Editor:
         for columns, colour in _START_COLOURS.items():
             self.select(columns)
             ram[at.ROW_ADDRESS : at.BELL_OFF + 1] = bytes(at.BELL_OFF + 1 - at.ROW_ADDRESS)
-            ram[at.LAST_ROW], ram[at.LAST_COLUMN] = at.ROWS - 1, columns - 1
+            ram[at.LAST_ROW], ram[at.LAST_COLUMN] = ROWS - 1, columns - 1
             ram[at.COLOUR] = ram[at.READ_COLOUR] = colour
             self._lines.set_tab_stops(EVERY_EIGHTH)
             self._window.fill_screen()
@@ -103,7 +104,7 @@ class Editor:
 
     def screen_cells(self, columns: int) -> tuple[bytes, bytes]:
         """The screen codes and the colours or attributes of either screen, row by row."""
-        return self._window.screens[columns == 80].read(0, at.ROWS * columns)
+        return self._window.screens[columns == 80].read(0, ROWS * columns)
 
     def select(self, columns: int) -> None:
         if columns != self.columns:
@@ -200,7 +201,7 @@ class Editor:
             self.on_line(bytes(self._entered))
         if ram[at.OUTPUT_DEVICE] != _SCREEN_DEVICE:  # BASIC's own RETURN will go elsewhere
             self.write(b"\r")
-        return at.RETURN
+        return RETURN
 
     def read_screen(self) -> int:
         """CHRIN from device 3: the cursor's row as far as the margin, then RETURN."""
@@ -210,4 +211,4 @@ class Editor:
         if (code := self._reader.next_code()) is not None:
             return code
         self._writer.write(b"\r")
-        return at.RETURN
+        return RETURN

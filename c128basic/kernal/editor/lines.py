@@ -1,7 +1,6 @@
 """Moving about in logical lines, and changing them."""
 
-from c128basic.clock import Clock
-from c128basic.kernal.editor.variables import (
+from c128basic.chips.locations import (
     COLOUR,
     COLUMN,
     INPUT_COLUMN,
@@ -9,12 +8,13 @@ from c128basic.kernal.editor.variables import (
     LEFT,
     RIGHT,
     ROW,
-    ROWS,
-    SPACE,
     TAB_STOPS,
     TOP,
 )
+from c128basic.chips.vic import ROWS
+from c128basic.clock import Clock
 from c128basic.kernal.editor.window import Window
+from c128basic.listing.codes import SPACE
 
 Position = tuple[int, int]  # row and column
 

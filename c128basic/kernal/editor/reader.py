@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from c128basic.clock import FOR_KEY, TURN, Clock, Waiting
-from c128basic.kernal.editor.cursor import Cursor
-from c128basic.kernal.editor.variables import (
+from c128basic.chips.locations import (
     COLUMN,
     INPUT_COLUMN,
     INPUT_END_COLUMN,
@@ -12,14 +10,16 @@ from c128basic.kernal.editor.variables import (
     INPUT_ROW,
     LEFT,
     QUOTE,
-    QUOTE_MARK,
     READ_COLOUR,
     READING,
-    RETURN,
     ROW,
 )
+from c128basic.clock import FOR_KEY, TURN, Clock, Waiting
+from c128basic.kernal.editor.cursor import Cursor
 from c128basic.kernal.editor.window import Window
 from c128basic.kernal.keyboard import Keyboard
+from c128basic.listing.codes import RETURN
+from c128basic.listing.petscii import QUOTE as QUOTE_MARK
 
 _RETURN_DUE = 0x80  # in READING
 _PI_ON_SCREEN, _PI = 222, 255

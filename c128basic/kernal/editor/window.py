@@ -1,9 +1,6 @@
 """The current screen's window: the cursor in it, the links between its rows, and scrolling."""
 
-from c128basic.chips.memory import Memory
-from c128basic.clock import Clock
-from c128basic.kernal.editor.cells import Cells
-from c128basic.kernal.editor.variables import (
+from c128basic.chips.locations import (
     BOTTOM,
     COLUMN,
     INPUT_COLUMN,
@@ -19,12 +16,15 @@ from c128basic.kernal.editor.variables import (
     ROW,
     ROW_ADDRESS,
     ROW_COLOUR_ADDRESS,
-    ROWS,
     SCREEN,
     SCROLLING,
     SWAPPED_AREAS,
     TOP,
 )
+from c128basic.chips.memory import Memory
+from c128basic.chips.vic import ROWS
+from c128basic.clock import Clock
+from c128basic.kernal.editor.cells import Cells
 
 _LINK_BITS = 32
 

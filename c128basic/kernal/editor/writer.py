@@ -1,29 +1,33 @@
 """Printing: PETSCII becomes screen codes, or is obeyed."""
 
-from c128basic.clock import Clock
-from c128basic.kernal.editor.controls import COLOUR_CODES, Controls
-from c128basic.kernal.editor.cursor import Cursor
-from c128basic.kernal.editor.lines import Lines
-from c128basic.kernal.editor.variables import (
+from c128basic.chips.locations import (
     AUTO_INSERT,
     COLOUR,
     COLUMN,
-    DELETE,
-    ESCAPE,
-    INSERT,
     INSERTS,
     PREVIOUS_CODE,
     QUOTE,
-    QUOTE_MARK,
     READING,
-    RETURN,
     REVERSE,
     RIGHT,
     ROW,
-    SHIFTED_RETURN,
     THIS_CODE,
 )
+from c128basic.clock import Clock
+from c128basic.kernal.editor.controls import Controls
+from c128basic.kernal.editor.cursor import Cursor
+from c128basic.kernal.editor.lines import Lines
 from c128basic.kernal.editor.window import Window
+from c128basic.listing.codes import (
+    COLOUR_CODES,
+    CURSOR_RIGHT,
+    DELETE,
+    ESCAPE,
+    INSERT,
+    RETURN,
+    SHIFTED_RETURN,
+)
+from c128basic.listing.petscii import QUOTE as QUOTE_MARK
 
 # For bytes.translate, by blocks of 32 codes. A control code's entry is the symbol that stands
 # for it in quotes; 255 is another code for pi.
@@ -32,7 +36,6 @@ _SCREEN_CODES = (
     + b"\x5e"
 )
 _REVERSED_CODES = bytes(code | 0x80 for code in _SCREEN_CODES)
-_CURSOR_RIGHT = 29
 _IS_CONTROL = (b"\1" * 32 + b"\0" * 96) * 2
 
 
@@ -61,9 +64,11 @@ class Writer:
         start = 0
         while start < len(data):
             end = controls.index(1, start)
-            if end - start > 1 and (count := self._write_run(data[start:end])):
-                start += count
-            elif data[start] == _CURSOR_RIGHT and (count := self._skip_run(data[start:])):
+            if data[start] == CURSOR_RIGHT:
+                count = self._skip_run(data[start:])
+            else:
+                count = self._write_run(data[start:end]) if end - start > 1 else 0
+            if count:
                 start += count
             else:
                 self.write_code(data[start])
@@ -145,6 +150,6 @@ class Writer:
         if count <= 0 or ram[QUOTE] or ram[INSERTS] or ram[PREVIOUS_CODE] == ESCAPE:
             return 0
         ram[COLUMN] += count
-        ram[THIS_CODE] = ram[PREVIOUS_CODE] = _CURSOR_RIGHT
+        ram[THIS_CODE] = ram[PREVIOUS_CODE] = CURSOR_RIGHT
         self._clock.spend(count * self._window.cells.costs.control)
         return count

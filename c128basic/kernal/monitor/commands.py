@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from c128basic.chips.cpu import DECIMAL, MASKED
+from c128basic.chips.locations import CONTROL_MESSAGES, ERROR_MESSAGES, MESSAGES
 from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import TURN, Waiting
 from c128basic.costs import system as costs
@@ -13,15 +13,13 @@ from c128basic.kernal.monitor import storage
 from c128basic.kernal.monitor.assembly import assemble, disassemble, instruction_length
 from c128basic.kernal.monitor.line import ADDRESS_LIMIT, BASES, Line, Mistake
 from c128basic.kernal.rom import layout
-from c128basic.kernal.rom.files import CONTROL_MESSAGES, ERROR_MESSAGES, announce_error
+from c128basic.kernal.rom.files import announce_error
 from c128basic.kernal.rom.routines import Routines, at
-
-if TYPE_CHECKING:
-    from c128basic.kernal.rom.runner import Runner
+from c128basic.kernal.rom.runner import Runner
+from c128basic.listing.codes import RETURN
 
 _PROMPT = 0xB08B  # where J's subroutine returns to
 _ERASE_TO_END, _MODES_OFF, _UP, _RIGHT, _REVERSE = b"\x1bQ", b"\x1bO", b"\x91", b"\x1d", b"\x12"
-_RETURN = 13
 _LONGEST_LINE, _LONGEST_PATTERN = 160, 32
 _DEFAULT_ROWS, _DEFAULT_CODE_BYTES = 12, 21
 
@@ -29,7 +27,7 @@ _DEFAULT_ROWS, _DEFAULT_CODE_BYTES = 12, 21
 class Monitor(Routines):
     """To the processor it is one more routine, which jumps away on G, J and X."""
 
-    def __init__(self, runner: "Runner") -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
         self._channels = channels = self.hardware.channels
         self._address = 0  # where M and D go on
@@ -71,7 +69,7 @@ class Monitor(Routines):
         self.cpu.configure(SYSTEM)
         self.cpu.set_flag(DECIMAL | MASKED, False)
         self.ram[layout.STACK_POINTER] = self.cpu.sp
-        self.ram[layout.MESSAGES] = CONTROL_MESSAGES | ERROR_MESSAGES
+        self.ram[MESSAGES] = CONTROL_MESSAGES | ERROR_MESSAGES
         self._channels.write(title)
         self._show_registers()
         return self.prompt()
@@ -84,7 +82,7 @@ class Monitor(Routines):
         self._channels.write(b"\r")
         typed = bytearray()
         try:
-            while (code := (yield from self._channels.read())) != _RETURN:
+            while (code := (yield from self._channels.read())) != RETURN:
                 typed.append(code)
                 if len(typed) >= _LONGEST_LINE:
                     raise Mistake

@@ -10,11 +10,11 @@ from c128basic.kernal.channels import (
     Channels,
 )
 from c128basic.kernal.monitor.line import Line, Mistake
+from c128basic.listing.codes import RETURN
 
 _LONGEST_NAME = 16
 _LAST_DEVICE = 30
 _FILE = 0  # a number that BASIC cannot use
-_RETURN = 13
 
 
 def load_save_or_verify(channels: Channels, command: str, line: Line) -> Waiting[None]:
@@ -74,7 +74,7 @@ def _show_status(channels: Channels, command: bytes) -> None:
     channels.write(b"\r")
     channels.input_from(_FILE)
     code = None
-    while code != _RETURN and not channels.status & ~END_OF_FILE:
+    while code != RETURN and not channels.status & ~END_OF_FILE:
         code = channels.get_directly()
         channels.write(bytes([code]))
 

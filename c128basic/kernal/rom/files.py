@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
 
 from c128basic.chips.cpu import CARRY
+from c128basic.chips.locations import CONTROL_MESSAGES, ERROR_MESSAGES, LOAD_END, MESSAGES
 from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import Waiting
 from c128basic.costs import disk as costs
@@ -24,14 +24,10 @@ from c128basic.kernal.channels import (
 )
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.layout import DEFAULTS
-from c128basic.kernal.rom.routines import Routine, Routines, at
+from c128basic.kernal.rom.routines import Routines, at
+from c128basic.kernal.rom.runner import Routine, Runner
 
-if TYPE_CHECKING:
-    from c128basic.kernal.rom.runner import Runner
-
-CONTROL_MESSAGES, ERROR_MESSAGES = 0x80, 0x40  # bits of layout.MESSAGES
-
-_SAVE_END, _NAME_LENGTH, _NAME, _SAVE_START, _LOAD_ADDRESS = 0xAE, 0xB7, 0xBB, 0xC1, 0xC3
+_NAME_LENGTH, _NAME, _SAVE_START, _LOAD_ADDRESS = 0xB7, 0xBB, 0xC1, 0xC3
 _DATA_BANK, _NAME_BANK = 0xC6, 0xC7
 # BASIC runs without the I/O area, so it has entries of its own that select bank 15 first.
 _FROM_BASIC = {
@@ -71,7 +67,7 @@ class Files(Routines):
         except BasicError as problem:
             channels.reset()
             # Here RUN/STOP is error 0, and a file that breaks off shows in the status alone.
-            if problem.error <= Error.OUT_OF_MEMORY and self.ram[layout.MESSAGES] & ERROR_MESSAGES:
+            if problem.error <= Error.OUT_OF_MEMORY and self.ram[MESSAGES] & ERROR_MESSAGES:
                 announce_error(channels, problem.error)
             self.cpu.load_a(problem.error if problem.error <= Error.OUT_OF_MEMORY else 0)
             self.cpu.set_flag(CARRY, True)
@@ -82,7 +78,7 @@ class Files(Routines):
 
     @property
     def _talkative(self) -> bool:
-        return bool(self.ram[layout.MESSAGES] & CONTROL_MESSAGES)
+        return bool(self.ram[MESSAGES] & CONTROL_MESSAGES)
 
     @at(0xFFBA)
     def setlfs(self) -> None:
@@ -189,13 +185,13 @@ class Files(Routines):
 
     @at(0xFFD8, returns=False)
     def save_through_vector(self) -> None:
-        self.memory.set_word(_SAVE_END, self.xy)
+        self.memory.set_word(LOAD_END, self.xy)
         self.memory.set_word(_SAVE_START, self.cpu.word(self.cpu.a))
         self._jump_through(layout.SAVE)
 
     @at(DEFAULTS[layout.SAVE])
     def save(self) -> Waiting[None]:
-        start, end = self.memory.word(_SAVE_START), self.memory.word(_SAVE_END)
+        start, end = self.memory.word(_SAVE_START), self.memory.word(LOAD_END)
         device, bank = self.ram[LAST_DEVICE], self.ram[_DATA_BANK]
         with self._reporting() as channels:
             yield from channels.save(device, self._name, start, end, bank, messages=self._talkative)
@@ -233,7 +229,7 @@ class Files(Routines):
 class SerialBus(Routines):
     """Talking to a device without a file number."""
 
-    def __init__(self, runner: "Runner") -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
         self._device: Peripheral | None = None
         self._secondary = 0

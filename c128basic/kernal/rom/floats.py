@@ -7,7 +7,8 @@ from math import frexp, ldexp
 from c128basic.chips.cpu import CARRY
 from c128basic.costs import system as costs
 from c128basic.kernal.rom.banking import INDEX
-from c128basic.kernal.rom.routines import Routine, Routines, at
+from c128basic.kernal.rom.routines import Routines, at
+from c128basic.kernal.rom.runner import Routine
 from c128basic.numbers import arithmetic, functions, whole
 from c128basic.numbers.packed import EXPONENT_BIAS, pack, unpack
 from c128basic.numbers.text import format_number, parse_number

@@ -1,24 +1,21 @@
 """BASIC's own printing and reading, sent through the vectors that a program has changed."""
 
-from typing import TYPE_CHECKING
-
 from c128basic.chips.cpu import CARRY
 from c128basic.clock import Waiting
 from c128basic.kernal.rom import layout
-
-if TYPE_CHECKING:
-    from c128basic.kernal.rom.runner import Runner
+from c128basic.kernal.rom.runner import Runner
 
 
 class ChannelHooks:
     """If the program's routine fails, the kernal's own does the job."""
 
-    def __init__(self, runner: "Runner") -> None:
+    def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._channels = runner.hardware.channels
         self._answer = 0
+        runner.on_vectors_changed.append(self._install)
 
-    def install(self) -> None:
+    def _install(self) -> None:
         channels, is_hooked = self._channels, self._runner.is_hooked
         channels.write_hook = self._write if is_hooked(layout.CHROUT) else None
         channels.get_hook = self._get if is_hooked(layout.GETIN) else None

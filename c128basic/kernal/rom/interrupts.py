@@ -4,8 +4,6 @@ The system's own work in an interrupt (jiffies, keys, music, sprites) is done by
 whatever a handler does. So nothing happens here until a vector points elsewhere.
 """
 
-from typing import TYPE_CHECKING
-
 from c128basic.chips import cia, vic
 from c128basic.chips.cpu import BREAK, CARRY, MASKED, STACK
 from c128basic.chips.memory import IO_START
@@ -13,20 +11,20 @@ from c128basic.chips.mmu import SYSTEM
 from c128basic.clock import Waiting
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.routines import Routines, at
-
-if TYPE_CHECKING:
-    from c128basic.kernal.rom.runner import Runner
+from c128basic.kernal.rom.runner import Runner
 
 _NEVER = 1 << 62
 
 
 class Interrupts(Routines):
-    def __init__(self, runner: "Runner") -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__(runner)
         self._clock = self.hardware.clock
         self._irq_seen = self._nmi_seen = 0  # up to these cycles, nothing is left to take
         self._busy_until = 0
         self._watching = False
+        runner.take_interrupt = self.take_if_due
+        runner.on_vectors_changed.append(self.watch)
 
     def take_if_due(self) -> int:
         """Interrupt the running code if it is time. Gives the cycle at which to ask again."""

@@ -1,16 +1,16 @@
 """The addresses that machine code relies on, and what they hold at power-on."""
 
-from c128basic.chips.memory import CURRENT_BANK, ROM_FILL, Memory
+from c128basic.chips.locations import CURRENT_BANK
+from c128basic.chips.memory import ROM_FILL, Memory
 from c128basic.chips.vdc import RGBI
-from c128basic.kernal.editor.controls import COLOUR_CODES
 from c128basic.kernal.rom import tables
+from c128basic.listing.codes import COLOUR_CODES
 
 NO_C64_MODE = "c128basic has no C64 mode"
 BASIC_ROM = 0x01  # the configuration in which BASIC runs, without I/O
 
 # What a far call takes and returns: SYS, RREG and the monitor all keep the registers here.
 FAR_BANK, FAR_HIGH, FAR_LOW, STATUS, A, X, Y, STACK_POINTER = range(2, 10)
-MESSAGES = 0x9D  # 128: SEARCHING and the like; 64: I/O errors
 SYSTEM_VECTOR = 0x0A00
 MEMORY_BOTTOM, MEMORY_TOP = 0x0A05, 0x0A07
 USR_JUMP = 0x1218

@@ -1,23 +1,14 @@
 """How an address is tied to its code: a class per family of routines, a method per routine."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TypeVar
 
 from c128basic.chips.cpu import CARRY
-from c128basic.clock import Waiting
 from c128basic.costs import system as costs
 from c128basic.kernal.keyboard import WAITING
-
-if TYPE_CHECKING:
-    from c128basic.kernal.rom.runner import Runner
+from c128basic.kernal.rom.runner import Routine, Runner
 
 Method = TypeVar("Method", bound=Callable[..., object])
-
-
-class Routine(NamedTuple):
-    run: Callable[[], Waiting[None] | None]
-    returns: bool
-    cost: int
 
 
 def at(
@@ -37,14 +28,18 @@ def at(
 
 
 class Routines:
-    """Routines take their arguments from the processor's registers, and answer there."""
+    """Routines take their arguments from the processor's registers, and answer there.
 
-    def __init__(self, runner: "Runner") -> None:
+    Making a family puts its routines in the runner.
+    """
+
+    def __init__(self, runner: Runner) -> None:
         self.runner = runner
         self.cpu = runner.cpu
         self.hardware = runner.hardware
         self.memory = runner.hardware.memory
         self.ram = runner.hardware.memory.ram0
+        runner.add(self.entries())
 
     def entries(self) -> Iterator[tuple[int, Routine]]:
         for name, method in vars(type(self)).items():

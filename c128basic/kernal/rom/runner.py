@@ -1,28 +1,26 @@
 """Runs machine code: the program's own on the 6502, and ours wherever it enters the ROM."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from c128basic.chips.cpu import MASKED, Cpu
+from c128basic.chips.locations import RUN_MODE
 from c128basic.chips.mmu import SYSTEM, Area
 from c128basic.clock import FOR_KEY, TURN, Waiting
 from c128basic.errors import BasicError, Unsupported
-from c128basic.kernal.monitor.commands import Monitor
 from c128basic.kernal.rom import layout, tables
-from c128basic.kernal.rom.banking import Banking
-from c128basic.kernal.rom.files import Files, SerialBus
-from c128basic.kernal.rom.floats import Floats
 from c128basic.kernal.rom.hardware import Hardware
-from c128basic.kernal.rom.hooks import ChannelHooks
-from c128basic.kernal.rom.interrupts import Interrupts
-from c128basic.kernal.rom.routines import Routine, Routines
-from c128basic.kernal.rom.screen import Screen
-from c128basic.kernal.rom.system import System
 
 # Code that cannot pause keeps the host from its window and its keys, so it is given up on.
 UNPAUSED_SECONDS = 5
 _MAX_NESTING = 8
-_RUN_MODE = 0x7F
+
+
+class Routine(NamedTuple):
+    run: Callable[[], Waiting[None] | None]
+    returns: bool
+    cost: int
 
 
 class Runner:
@@ -30,24 +28,22 @@ class Runner:
         self.hardware = hardware
         self.cpu = Cpu(hardware.clock, hardware.memory)
         self.on_fault: Callable[[Exception], None] | None = None  # of hooked code
+        self.on_vectors_changed: list[Callable[[], None]] = []
+        # May interrupt the code, and gives the cycle at which to ask again.
+        self.take_interrupt: Callable[[], int] = lambda: hardware.clock.next_tick
         self.routines: dict[int, Routine] = {}
         self._destinations = tables.destinations()
         self._unpaused: list[tuple[str, int]] = []  # the jobs under way, and their deadlines
-        self._hooks = ChannelHooks(self)
-        self._interrupts = Interrupts(self)
-        self.add(self._interrupts)
-        for family in Banking, Files, Floats, Monitor, Screen, SerialBus, System:
-            self.add(family(self))
 
-    def add(self, family: Routines) -> None:
-        for address, routine in family.entries():
+    def add(self, entries: Iterable[tuple[int, Routine]]) -> None:
+        for address, routine in entries:
             self.routines[self._destinations.get(address, address)] = routine
 
     def call(self, address: int, configuration: int = SYSTEM) -> Waiting[None]:
         """JSR, from BASIC."""
         with self.cpu.borrowed():
             self.cpu.configure(configuration)
-            self.cpu.sp -= self.hardware.memory.ram0[_RUN_MODE] >> 7  # RUN leaves it one lower
+            self.cpu.sp -= self.hardware.memory.ram0[RUN_MODE] >> 7  # RUN leaves it one lower
             self.cpu.call(address, layout.BACK_IN_BASIC)
             yield from self.run()
 
@@ -58,7 +54,7 @@ class Runner:
         try:
             while cpu.pc != layout.BACK_IN_BASIC or cpu.view.areas[cpu.pc >> 8] is not Area.ROM:
                 self._set_masked(bool(cpu.p & MASKED))
-                quiet_until = self._interrupts.take_if_due()
+                quiet_until = self.take_interrupt()
                 clock.catch_up()
                 # An instruction takes more than its own cycles, so close in on that moment.
                 cpu.burst((quiet_until - clock.cycles) * 3 // 4)
@@ -95,8 +91,8 @@ class Runner:
 
     def follow_vectors(self) -> None:
         """Let BASIC's own input and output, and the interrupts, go where the vectors now point."""
-        self._hooks.install()
-        self._interrupts.watch()
+        for follow in self.on_vectors_changed:
+            follow()
 
     def is_hooked(self, vector: int) -> bool:
         return self.hardware.memory.word(vector) != layout.DEFAULTS[vector]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from c128basic.chips import vdc
+from c128basic.chips import locations, vdc
 from c128basic.chips.cpu import CARRY
 from c128basic.clock import Waiting
-from c128basic.kernal.editor import variables
-from c128basic.kernal.rom.routines import Routine, Routines, at
+from c128basic.kernal.rom.routines import Routines, at
+from c128basic.kernal.rom.runner import Routine
 from c128basic.listing.petscii import from_screen_code
 
 _FUNCTION_KEYS = range(1, 11)
@@ -33,7 +33,7 @@ class Screen(Routines):
             yield address, Routine(partial(self._obey, code), True, 0)
 
     def _obey(self, code: int) -> None:
-        self.ram[variables.QUOTE] = self.ram[variables.INSERTS] = 0
+        self.ram[locations.QUOTE] = self.ram[locations.INSERTS] = 0
         self.hardware.editor.write(bytes([code]))
 
     @at(0xFF81)
@@ -65,7 +65,7 @@ class Screen(Routines):
     def scrorg(self) -> None:
         cpu, editor = self.cpu, self.hardware.editor
         cpu.y, cpu.x = editor.window_size
-        cpu.load_a(self.ram[variables.LAST_COLUMN])
+        cpu.load_a(self.ram[locations.LAST_COLUMN])
         cpu.set_flag(CARRY, True)
 
     @at(0xFFF0)
@@ -78,7 +78,7 @@ class Screen(Routines):
             cpu.x, cpu.y = editor.row - (moving and not at_edge) & 0xFF, editor.column
             self.answer(cpu.y)
         else:
-            cpu.load_a(cpu.x + self.ram[variables.TOP] & 0xFF)
+            cpu.load_a(cpu.x + self.ram[locations.TOP] & 0xFF)
             cpu.set_flag(CARRY, True)
 
     @at(0xC01B)
@@ -121,7 +121,7 @@ class Screen(Routines):
     @at(0xCA24)
     def whole_screen(self) -> None:
         editor, ram = self.hardware.editor, self.ram
-        editor.set_corner(ram[variables.LAST_ROW], ram[variables.LAST_COLUMN], bottom_right=True)
+        editor.set_corner(ram[locations.LAST_ROW], ram[locations.LAST_COLUMN], bottom_right=True)
         editor.set_corner(0, 0, bottom_right=False)
 
     @at(0xC142)
@@ -142,37 +142,37 @@ class Screen(Routines):
     def clear_row(self) -> None:
         editor = self.hardware.editor
         row, column = editor.row, editor.column
-        if editor.plot(self.cpu.x - self.ram[variables.TOP] & 0xFF, editor.window_size[1]):
+        if editor.plot(self.cpu.x - self.ram[locations.TOP] & 0xFF, editor.window_size[1]):
             editor.escape(ord("P"))
             editor.plot(row, column)
 
     @at(0xCC2F)
     def display_in_current_colour(self) -> None:
-        self.hardware.editor.put(self.cpu.a, self.ram[variables.COLOUR])
+        self.hardware.editor.put(self.cpu.a, self.ram[locations.COLOUR])
 
     @at(0xC322)
     def print_screen_code(self) -> None:
         ram, code = self.ram, self.cpu.a
-        reverse, quote = ram[variables.REVERSE], ram[variables.QUOTE]
-        ram[variables.REVERSE] |= code & 0x80
+        reverse, quote = ram[locations.REVERSE], ram[locations.QUOTE]
+        ram[locations.REVERSE] |= code & 0x80
         self.hardware.editor.write(bytes([from_screen_code(code & 0x7F)]))
-        ram[variables.REVERSE], ram[variables.QUOTE] = reverse, quote
+        ram[locations.REVERSE], ram[locations.QUOTE] = reverse, quote
 
     @at(0xCB58)
     def read_cell(self) -> None:
         editor, ram = self.hardware.editor, self.ram
         codes, colours = editor.screen_cells(editor.columns)
-        cell = (ram[variables.ROW] * editor.columns + ram[variables.COLUMN]) % len(codes)
-        ram[variables.READ_COLOUR], self.cpu.y = colours[cell], ram[variables.COLUMN]
+        cell = (ram[locations.ROW] * editor.columns + ram[locations.COLUMN]) % len(codes)
+        ram[locations.READ_COLOUR], self.cpu.y = colours[cell], ram[locations.COLUMN]
         self.cpu.load_a(codes[cell])
 
     @at(0xCDE6)
     def address_character(self) -> None:
-        self._address_vdc(variables.ROW_ADDRESS)
+        self._address_vdc(locations.ROW_ADDRESS)
 
     @at(0xCDF9)
     def address_attribute(self) -> None:
-        self._address_vdc(variables.ROW_COLOUR_ADDRESS)
+        self._address_vdc(locations.ROW_COLOUR_ADDRESS)
 
     def _address_vdc(self, row_pointer: int) -> None:
         """Point the VDC at column Y of the cursor's row."""

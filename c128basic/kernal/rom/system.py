@@ -1,6 +1,7 @@
 """The kernal's housekeeping: vectors, time, RUN/STOP and the chips' first settings."""
 
 from c128basic.chips.cpu import CARRY, MASKED, ZERO
+from c128basic.chips.locations import JIFFIES, MESSAGES
 from c128basic.chips.memory import IO_START
 from c128basic.chips.mmu import SYSTEM
 from c128basic.chips.sid import MODE_VOLUME
@@ -10,7 +11,6 @@ from c128basic.kernal.ports import STOP_COLUMN
 from c128basic.kernal.rom import layout
 from c128basic.kernal.rom.routines import Routines, at
 
-_JIFFIES = 160
 _TIMEOUT = 0x0A0E
 
 
@@ -58,7 +58,7 @@ class System(Routines):
 
     @at(0xFF90)
     def setmsg(self) -> None:
-        self.ram[layout.MESSAGES] = self.cpu.a
+        self.ram[MESSAGES] = self.cpu.a
 
     @at(0xFFA2)
     def settmo(self) -> None:
@@ -85,13 +85,13 @@ class System(Routines):
     @at(0xFFDB, 0xF666)
     def settim(self) -> None:
         cpu = self.cpu
-        cpu[_JIFFIES + 2], cpu[_JIFFIES + 1], cpu[_JIFFIES] = cpu.a, cpu.x, cpu.y
+        cpu[JIFFIES + 2], cpu[JIFFIES + 1], cpu[JIFFIES] = cpu.a, cpu.x, cpu.y
         cpu.set_flag(MASKED, False)
 
     @at(0xFFDE)
     def rdtim(self) -> None:
         cpu = self.cpu
-        cpu.y, cpu.x, cpu.a = self.text_at(_JIFFIES, 3, 0)
+        cpu.y, cpu.x, cpu.a = self.text_at(JIFFIES, 3, 0)
         cpu.FlagsNZ(cpu.y)
         cpu.set_flag(MASKED, False)
 

@@ -1,7 +1,26 @@
-"""Where the screen editor keeps its state. Programs PEEK and POKE all of it."""
+"""The system's variables in bank 0, which programs PEEK and POKE.
 
-# Shared by both screens.
+Any that two modules need is here. One that a single part owns stands beside that part's code.
+"""
+
+# BASIC
+FILE_NUMBER = 21  # the current file; from 128 up, a line feed follows each RETURN
+LOWEST_STRING = 53
+AUTO_STEP = 116
+RUN_MODE = 127  # 128 while a program runs
+CURRENT_BANK = 981  # what BANK chose
+PROGRAM_END = 4624
+
+# The kernal
 OUTPUT_DEVICE = 154
+MESSAGES = 157
+CONTROL_MESSAGES, ERROR_MESSAGES = 0x80, 0x40  # in MESSAGES: SEARCHING and the like; I/O errors
+JIFFIES = 160  # three bytes, the highest first
+LOAD_END = 174  # of the last load or save
+INTERRUPT_PARTS = 2564  # bit 0: BASIC's part runs
+BASIC_INTERRUPT_OFF = 4861
+
+# The editor, for both screens.
 READING = 214  # 0: not reading a line; below 128: more of it follows; else its RETURN is due
 SCREEN = 215  # 128 while the 80-column screen is current
 VIC_CURSOR_MODE, VIC_CURSOR_OFF = 2598, 2599
@@ -11,7 +30,7 @@ INPUT_END_ROW = 2608
 VDC_CURSOR_ATTRIBUTE = 2611  # what the cursor hides
 VIC_TEXT_PAGE = 2619
 
-# The current screen's own. Rows and columns count from the screen's corner.
+# The editor, for the current screen. Rows and columns count from the screen's corner.
 ROW_ADDRESS, ROW_COLOUR_ADDRESS = 224, 226
 BOTTOM, TOP, LEFT, RIGHT = 228, 229, 230, 231
 INPUT_ROW, INPUT_COLUMN = 232, 233  # where typing began; the row has 128 set once it was left
@@ -34,8 +53,10 @@ SWAPPED_AREAS = ((ROW_ADDRESS, 2624, 27), (TAB_STOPS, 2656, 14))
 LOWER_CASE, UNDERLINE, FLASH = 0x80, 0x20, 0x10
 VIC_LOWER_CASE = 0x02  # in the VIC's TEXT_POINTERS
 CASE_LOCKED, PAUSE_LOCKED = 0x80, 0x40  # in LOCKS
+STEADY_CURSOR = 0x40  # in VIC_CURSOR_MODE
 NO_SCROLLING, NO_LINKING = 0x80, 0x40  # in SCROLLING
 
-RETURN, SHIFTED_RETURN, ESCAPE, SPACE, QUOTE_MARK = 13, 141, 27, 32, 34
-HOME, CLEAR, DELETE, INSERT = 19, 147, 20, 148
-ROWS = 25
+
+def basic_interrupt_runs(ram: bytearray) -> bool:
+    """Whether notes are timed, and sprites placed, moved and watched, in each frame."""
+    return bool(ram[INTERRUPT_PARTS] & 1) and not ram[BASIC_INTERRUPT_OFF]
