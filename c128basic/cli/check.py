@@ -12,12 +12,12 @@ from c128basic.drives.launch import read_program
 from c128basic.drives.names import to_host
 from c128basic.drives.volume import Kind
 from c128basic.errors import InputError
+from c128basic.frontends.exit_codes import BAD_INPUT, DONE, FAILED
 from c128basic.listing.decoding import is_text
 from c128basic.listing.prg import NotAProgram
 from c128basic.listing.reader import parse_listing
 from c128basic.listing.text_file import TextFault
 
-_FOUND_ERRORS, _UNREADABLE = 1, 2
 _WIDEST_EXCERPT = 200
 _CUT = "..."
 
@@ -51,15 +51,15 @@ def _check(file: str, case: str | None, on_a_disk: bool = False) -> int:
         findings = check_listing(parse_listing(data, name, case))
     except TextFault as fault:
         _show(fault.name, Finding(fault.place, True, fault.cause))
-        return _UNREADABLE
+        return BAD_INPUT
     except InputError as error:
         if on_a_disk and isinstance(error, NotAProgram):
-            return 0
+            return DONE
         warn(describe(error))
-        return _UNREADABLE
+        return BAD_INPUT
     for finding in findings:
         _show(name, finding)
-    return _FOUND_ERRORS if any(finding.is_error for finding in findings) else 0
+    return FAILED if any(finding.is_error for finding in findings) else DONE
 
 
 def _programs(image: Path) -> list[str]:

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from c128basic.drives.peripheral import NOTHING_TO_READ
 from c128basic.errors import BasicError, Error, InputError
+from c128basic.listing.codes import RETURN, SHIFTED_RETURN
 from c128basic.listing.petscii import to_unicode
 
 MOST_BYTES = 64 * 1024 * 1024  # in one run; then it is out of paper
 
 _LOWER_CASE_CHANNEL = 7
 _PRINTING_CHANNELS = (0, 1, _LOWER_CASE_CHANNEL)  # the others take settings
-_DOT_MODE, _LINE_FEED, _FORM_FEED, _RETURN, _DOUBLE_WIDTH, _NORMAL = 8, 10, 12, 13, 14, 15
-_POSITION, _LOWER_CASE, _SHIFTED_RETURN, _UPPER_CASE = 16, 17, 141, 145
+_DOT_MODE, _LINE_FEED, _FORM_FEED, _DOUBLE_WIDTH, _NORMAL = 8, 10, 12, 14, 15
+_POSITION, _LOWER_CASE, _UPPER_CASE = 16, 17, 145
 
 
 class Printer:
@@ -79,7 +80,7 @@ class Printer:
             return self._move(self._position + bytes([code]))
         if self._dots and code >= 0x80:
             return ""
-        if code in (_RETURN, _SHIFTED_RETURN) or (code == _LINE_FEED and self._previous != _RETURN):
+        if code in (RETURN, SHIFTED_RETURN) or (code == _LINE_FEED and self._previous != RETURN):
             self._lower = None
             return "\n"
         if code in (_LOWER_CASE, _UPPER_CASE):

@@ -9,10 +9,10 @@ from functools import cache, lru_cache
 from string import ascii_lowercase
 
 from c128basic.errors import InputError
+from c128basic.listing.codes import COLOUR_CODES, RETURN
 from c128basic.listing.petscii import SHIFT, from_unicode
 
 LONGEST_REPEAT = 255
-RETURN = 13
 
 # The first name is petcat's, and the one that we write; "-" stands where it has none.
 _NAMES = {
@@ -40,8 +40,8 @@ _LIGHT = r"^(lt|lig)(?=red|green|blue|grey)"
 _COMMODORE_KEYS = "kit@g+m£ nqdzspaerwhjlyuo fcxvb"
 _OTHER_COMMODORE_KEYS = {"-": 220, "^": 222, "*": 223}
 _SHIFTED_KEYS = {"space": 160, "pound": 169, "@": 186, "*": 192, "+": 219, "-": 221, "^": 222}
-_CONTROL_DIGITS = (146, 144, 5, 28, 159, 156, 30, 31, 158, 18)
-_COMMODORE_DIGITS = (129, 149, 150, 151, 152, 153, 154, 155)
+_CONTROL_DIGITS = (146, *COLOUR_CODES[:8], 18)  # 0 and 9 switch reverse off and on
+_COMMODORE_DIGITS = COLOUR_CODES[8:]
 
 ESCAPE = r"\{[^{}]{0,40}\}|\[<(?:\d{1,3} )?[-+*@£1-8A-Za-z]>\]"
 """Braces, or the Gazette's brackets for a key pressed with the Commodore key."""

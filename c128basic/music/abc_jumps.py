@@ -13,7 +13,7 @@ from c128basic.music.score import Note
 _SPELLINGS = (
     (Sign.DA_CAPO, r"(?<![a-z.])D\. ?C\b|da ?capo"),
     (Sign.DAL_SEGNO, r"(?<![a-z.])D\. ?S\b|dal ?segno"),
-    (Sign.SEGNO, r"^[\W_]*segno\W*$|^(?-i:S)$"),
+    (Sign.SEGNO, r"^[\W_]*segno\W*$|^\W*(?-i:S)\W*$"),
     (Sign.CODA, r"^[\W_]*(to |da)?coda\W*$|^(?-i:O)$"),
     (Sign.FINE, r"^[\W_]*fine\W*$"),
 )

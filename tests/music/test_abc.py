@@ -74,6 +74,7 @@ def test_keys_and_modes(key, expected):
         ("C !fine!D || E !D.C.!F |]", "C D E F C D"),
         ('|: C "^Fine"D :: E "_D.C. al Fine"F :|', "C D C D E F E F C D C D"),
         ('C | D |] "D.C."', "C D C D"),
+        ('C "S"| D | "  D.S."E |]', "C D E D E"),
         ("C | !segno!D | !fine!E | !D.S.!F |]", "C D E F D E"),
         ('C | SD !coda!| E "D.S. al Coda"|| !coda!F |]', "C D E D F"),
         ('|: C |1 D :|2 "fine"E || F !dacapo!|| G !dacapo!|]', "C D C E F C D C E G C D C E"),
