@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from c128basic.errors import InputError
+from c128basic.listing.escapes import escape_for
 
 LARGEST_FILE = 2 * 1024 * 1024  # 64 KB of program, with every byte a long escape, is half of this
 
@@ -54,6 +55,18 @@ def decode_text(data: bytes) -> str:
         text = re.sub("[\u00a0\u2000-\u200a\u202f\u205f\u3000]", " ", text)
         text = re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", text)
     return text
+
+
+def decode_listing(data: bytes) -> str:
+    """As `decode_text`, but a program that a C128 listed to a file is PETSCII, and not Latin-1."""
+    is_petscii = b"\r" in data and not re.search(rb"[\na-z]", data) and not _is_unicode(data)
+    if is_petscii:
+        data = re.sub(rb"[\x80-\xff]", lambda code: escape_for(code[0][0]).encode(), data)
+    return decode_text(data)
+
+
+def _is_unicode(data: bytes) -> bool:
+    return bool(_marked_encoding(data)) or data.decode("utf-8", "ignore").encode() == data
 
 
 def _marked_encoding(data: bytes) -> str | None:

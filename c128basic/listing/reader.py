@@ -4,7 +4,7 @@ from pathlib import Path
 
 from c128basic.errors import InputError
 from c128basic.listing.case import Case
-from c128basic.listing.decoding import check_size, decode_text, is_text, read_limited
+from c128basic.listing.decoding import check_size, decode_listing, is_text, read_limited
 from c128basic.listing.prg import read_prg, unwrap
 from c128basic.listing.program import link, split_lines, tail
 from c128basic.listing.text_file import Place, TextFile
@@ -45,7 +45,7 @@ def parse_listing(data: bytes, name: str, case: str | None = None) -> Listing:
         raise InputError(f"{name}: the file is empty")
     data = unwrap(data)
     if is_text(data):
-        text = TextFile(decode_text(data), name, Case(case) if case else None)
+        text = TextFile(decode_listing(data), name, Case(case) if case else None)
         address, image = text.address, text.image()
     else:
         text = None

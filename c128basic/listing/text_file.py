@@ -16,7 +16,7 @@ DIRECTIVE = ";c128basic:"
 """Starts a comment that holds what numbered lines cannot say about a tokenised file."""
 
 _NUMBER = re.compile(r"\s*([0-9](?: *[0-9])*)[ \t]*")
-_COMMENT = r"(?i)\s*(?:$|[;#']|!-|//|rem\b|(?:start|stop) tok|\(bastext)"
+_COMMENT = r"(?i)\s*(?:$|[;#']|!-|//|rem\b|(?:start|stop) tok|\(bastext|ready\.\s*$)"
 _ADDRESS = r";.*==([0-9A-Fa-f]{4})==$|#(?:RetroDevStudio|C64Studio)\.MetaData\.BASIC:([0-9]{1,5}),"
 _EXTENSION = r"#\w+\.MetaData\.BASIC:\d+,(BASIC V7\.0 [\w ]{1,20}),"  # as C64Studio names one
 _MOST_LINES = 20_000  # 64 KB hold 13,107
@@ -156,4 +156,6 @@ def _explain_unnumbered(text: str) -> str:
             "this is C64List source, with labels and directives in place of line numbers; "
             "let C64List make a PRG of it"
         )
+    if re.match(r"(?i)\{\\rtf|\s*<(?:!doctype|html)", text):
+        return "this is rich text or a web page; save the listing as plain text"
     return "not a BASIC line: it has no line number (a comment starts with ; or #)"

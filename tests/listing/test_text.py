@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from c128basic import Machine
 from c128basic.errors import InputError
 from c128basic.listing.escapes import parse_keys
 from c128basic.listing.reader import parse_listing
@@ -205,3 +206,19 @@ def test_keys_to_type():
     for keys in ("a{nosuch}", "a☺"):
         with pytest.raises(InputError, match="character 2"):
             parse_keys(keys)
+
+
+def test_a_program_that_was_listed_to_a_file_reads_back(tmp_path):
+    text = '10 print"{clr}{red}Hi{CBM-A}";~:rem ok\n'
+    with Machine(drives={8: tmp_path}) as machine:
+        machine.load_text(text)
+        machine.type('OPEN 1,8,2,"LISTED,S,W":CMD 1:LIST\nPRINT#1:CLOSE 1\n')
+        machine.run(10)
+    listed = (tmp_path / "listed.seq").read_bytes()
+    assert parse_listing(listed, "t").lines == parse_listing(text.encode(), "t").lines
+
+
+@pytest.mark.parametrize("data", [b"{\\rtf1\\ansi 10 END}", b"<!DOCTYPE html>\n10 END"])
+def test_a_document_is_named_as_one(data):
+    with pytest.raises(InputError, match="save the listing as plain text"):
+        parse_listing(data, "t")
