@@ -93,7 +93,7 @@ class Interactive:
             case Command.KEY_MAP:
                 self.key_map_shown ^= True
             case Command.RESTORE:
-                session.paused = False
+                session.paused, self._notice = False, ""
                 self.controls.forget_keys()
                 machine.press_restore()
             case Command.OTHER_SCREEN if machine.running:

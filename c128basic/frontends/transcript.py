@@ -4,11 +4,22 @@ from functools import cache
 from typing import TextIO
 
 from c128basic.kernal.editor import Editor
-from c128basic.listing.codes import CLEAR, ESCAPE, HOME, RETURN, SHIFTED_RETURN
+from c128basic.listing.codes import (
+    CLEAR,
+    CURSOR_DOWN,
+    CURSOR_RIGHT,
+    ESCAPE,
+    HOME,
+    RETURN,
+    SHIFTED_RETURN,
+)
 from c128basic.listing.petscii import to_unicode
 
-_TAB, _LINE_FEED, _LOWER_CASE, _DOWN, _RIGHT, _UPPER_CASE = 9, 10, 14, 17, 29, 142
-_MOVES = {RETURN: "\n", SHIFTED_RETURN: "\n", _LINE_FEED: "\n", _DOWN: "\n", _RIGHT: " "}
+_TAB, _LINE_FEED, _LOWER_CASE, _UPPER_CASE = 9, 10, 14, 142
+_MOVES = {
+    **dict.fromkeys((RETURN, SHIFTED_RETURN, _LINE_FEED, CURSOR_DOWN), "\n"),
+    CURSOR_RIGHT: " ",
+}
 _NEEDING_THOUGHT = bytes((_TAB, _LOWER_CASE, _UPPER_CASE, ESCAPE, HOME, CLEAR))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from c128basic import library
 from tests.front.command import until, write
 
 pytest.importorskip("termios", reason="Windows has no pseudo-terminals of this kind")
@@ -77,6 +78,19 @@ def test_a_signal_gives_the_terminal_back(open_terminal):
     terminal.process.send_signal(signal.SIGTERM)
     assert terminal.exit_code() == 128 + signal.SIGTERM
     assert_given_back(terminal)
+
+
+def test_leaving_name_the_song_while_it_saves_keeps_the_new_song(open_terminal):
+    copy = library.user_copy("name-the-song")
+    terminal = open_terminal("name-the-song", "--mute")
+    terminal.shows("RICK KEPHART")
+    terminal.type(PAGE_UP)
+    terminal.shows("READY.")
+    terminal.type('15000 data "mine","a scale","cde"\rgoto 10000\r')
+    until(lambda: not copy.exists(), terminal.text)
+    terminal.type("\x04")
+    assert terminal.exit_code() == 0
+    assert '15000 DATA "MINE"' in copy.read_text(encoding="utf-8")
 
 
 def test_a_lost_connection_keeps_the_program(open_terminal):
