@@ -3,20 +3,24 @@
 Fitted to the real ROMs, with each statement timed in a loop.
 """
 
-SETTING = 460  # a small number that is checked and stored, such as WIDTH's
-READING = 800  # a function with one such number
-GRAPHIC = 630
+READING = 340  # a function that looks up a setting
+GRAPHIC = 170
 MOVE_PROGRAM_BYTE = 110
 CLEAR_BITMAP = 116_000
 CLEAR_COLOUR_RAM = 13_000
-COLOR = 1000
+COLOR = 500
 CHAR = 1400
-CHAR_ON_BITMAP = 570  # for each character
+# For each character.
+CHAR_ON_TEXT = 45
+CHAR_ON_BITMAP = 570
+CHAR_IN_MULTICOLOUR = 800
 SWITCH_SPEED = 130
 
 POINT = 550
-POLAR = 2000
+POLAR = 2600
+RELATIVE = 170
 SCALING = 1900
+SCALE = 150
 SCALE_LIMITS = 5100
 
 DRAW = 700
@@ -37,9 +41,10 @@ SSHAPE_BYTE = 470
 GSHAPE = 200
 GSHAPE_PIXEL = 674
 
-MOVSPR = 400
-SPRITE_LAUNCH = 1250
+MOVSPR = 200
+SPRITE_LAUNCH = 750
+SPRITE_SHOWN = 100  # in every frame, while the VIC fetches its rows
 SPRITE_STEP = 205  # in every interrupt, for each unit of a moving sprite's speed
-SPRITE_TO_STRING = 5200
-SPRITE_BYTE = 65
+SPRITE_TO_STRING = 4200
+SPRITE_BYTE = 75
 POT = 2270

@@ -2,10 +2,10 @@
 
 PEEK = 470
 POKE = 40
-BANK = 380
 WAIT = 200
 WAIT_POLL = 70
 SYS = 380
+SYS_REGISTER = 250
 # These two take less than the evaluator has charged for an argument.
 RREG_VARIABLE = -240
 USR = -220
@@ -20,4 +20,12 @@ FAR_ACCESS = 55
 FLOAT_ADDITION = 250
 FLOAT_PRODUCT = 2400
 FLOAT_FUNCTION = 28_000
+LOAD_FONT = 628_000
+RESTORE_VECTORS = 900
+INITIALISE_CHIPS = 1400
 MONITOR_BYTE = 190
+
+
+def conversion(value: int) -> int:
+    """Shifting a small argument down to a whole number. Zero needs no shifting."""
+    return 460 if value else 0

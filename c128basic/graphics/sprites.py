@@ -8,7 +8,7 @@ from c128basic.chips.locations import BASIC_INTERRUPT_OFF, basic_interrupt_runs
 from c128basic.chips.memory import Mirror
 from c128basic.chips.vic import SPRITE_SHADOWS, Vic
 from c128basic.chips.vic_collisions import WHOLE_FRAME, CollisionDetector
-from c128basic.costs.graphics import SPRITE_STEP
+from c128basic.costs.graphics import SPRITE_SHOWN, SPRITE_STEP
 from c128basic.graphics.geometry import Direction, Point
 
 SHAPES = 0x0E00
@@ -67,12 +67,13 @@ class Sprites:
         self._vic.store(register, self._vic.registers[register] & ~(1 << sprite) | value << sprite)
 
     def _follow(self) -> None:
-        """Keep the interrupt going while a sprite shows, and let motion slow BASIC down."""
+        """Keep the interrupt going while a sprite shows, and let sprites slow BASIC down."""
         clock = self._vic.clock
         shown = [sprite for sprite in range(8) if self.flag(chip.SPRITE_ENABLE, sprite)]
         if shown:
             clock.every_frame(self._interrupt)
         load = SPRITE_STEP * sum(map(self.speed, shown)) if basic_interrupt_runs(self._ram) else 0
+        load += SPRITE_SHOWN * len(shown)
         if load != self._load:
             self._load = load
             clock.set_load(load)

@@ -19,6 +19,7 @@ TEXT_LENGTHS, TEXTS = 4096, 4106
 NO_KEY = 88
 STOP_ROUTINE = 0xF66E
 _STOP_ROW_KEYS = range(56, 64)
+_STOP_HELD = 0x7F  # in STOP_ROW
 _REPEAT_ALL, _REPEAT_NONE = 0x80, 0x40
 _ALWAYS_REPEATING = b"\x11\x14\x1d "  # the cursor keys, DEL and space, shifted or not
 
@@ -47,6 +48,9 @@ class Keyboard:
         self.light_pen = (0, 0)
         self._count_reads = 0
         memory.add_mirror(0, Mirror(WAITING, WAITING + 1, None, None, self._count_is_read))
+        self._held = NO_KEY, 0
+        for start, end in (STOP_ROW, STOP_ROW + 1), (MODIFIERS, LAST_KEY + 1):
+            memory.add_mirror(0, Mirror(start, end, None, self._scan_is_overwritten))
         memory.set_word(STOP_VECTOR, STOP_ROUTINE)
         self._store_texts(list(_DEFAULT_TEXTS))
         self.hold(None)
@@ -83,11 +87,24 @@ class Keyboard:
     def hold(self, key_code: int | None, modifiers: int = 0) -> None:
         """Show what the keyboard scan finds: a key's place in the matrix, and the shift keys."""
         self._clock.catch_up()
+        self._held = NO_KEY if key_code is None else key_code, modifiers
+        self._show_held()
+
+    def _show_held(self) -> None:
         ram = self._ram
-        key = NO_KEY if key_code is None else key_code
+        key, ram[MODIFIERS] = self._held
         ram[HELD_KEY] = ram[LAST_KEY] = key
-        ram[MODIFIERS] = modifiers
         ram[STOP_ROW] = 0xFF ^ 1 << key % 8 if key in _STOP_ROW_KEYS else 0xFF
+
+    def _scan_is_overwritten(self, address: int) -> None:
+        """A POKE lasts until the next scan. POKE 145,127 stands for RUN/STOP."""
+        self._clock.every_frame(self._scan)
+        if address == STOP_ROW and self._ram[STOP_ROW] == _STOP_HELD:
+            self.stop_pending = True
+
+    def _scan(self, _cycle: int) -> bool:
+        self._show_held()
+        return False
 
     @property
     def has_key(self) -> bool:

@@ -2,6 +2,7 @@
 
 from c128basic.chips import vdc
 from c128basic.costs import graphics as costs
+from c128basic.costs.system import conversion
 from c128basic.statements.family import Family, function
 from c128basic.vm.arguments import Arguments
 
@@ -13,8 +14,9 @@ _PEN_TRIGGERED = 0x40  # in the VDC's status
 class ControllerFunctions(Family):
     @function("JOY")
     def joy(self, args: Arguments) -> float:
-        lines = self.parts.keyboard.joysticks[args.byte(1, 2) - 1]
-        self.parts.clock.spend(costs.READING)
+        port = args.byte(1, 2)
+        lines = self.parts.keyboard.joysticks[port - 1]
+        self.parts.clock.spend(costs.READING + conversion(port))
         held = lines & (_FIRE - 1)
         return (_COMPASS.index(held) + 1 if held in _COMPASS else 0) + (128 if lines & _FIRE else 0)
 
@@ -31,7 +33,7 @@ class ControllerFunctions(Family):
     def pen(self, args: Arguments) -> float:
         parts = self.parts
         which = args.byte(0, 4)
-        parts.clock.spend(costs.READING)
+        parts.clock.spend(costs.READING + conversion(which))
         if which < 2:
             x, y = parts.keyboard.light_pen
             return y & 0xFF if which else x & 0x1FE

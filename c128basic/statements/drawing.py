@@ -2,6 +2,7 @@
 
 from c128basic.clock import TURN, Waiting
 from c128basic.costs import graphics as costs
+from c128basic.costs.system import conversion
 from c128basic.errors import BasicError, Break, Error
 from c128basic.graphics import shapes
 from c128basic.graphics.bitmap import Bitmap, Pen
@@ -36,12 +37,14 @@ class DrawingStatements(Family):
 
     @statement("WIDTH")
     def width(self, args: Arguments) -> None:
-        self._ram[_DOUBLE_WIDTH] = args.byte(1, 2) - 1
-        self._clock.spend(costs.SETTING)
+        width = args.byte(1, 2)
+        self._ram[_DOUBLE_WIDTH] = width - 1
+        self._clock.spend(conversion(width))
 
     @statement("SCALE")
     def scale(self, args: Arguments) -> None:
-        self._ram[SCALING] = args.byte(0, 1)
+        self._ram[SCALING] = scaling = args.byte(0, 1)
+        self._clock.spend(costs.SCALE + conversion(scaling))
         if args.at_end:
             across, down = (size * 0x10000 // _DEFAULT_SCALE for size in (self._bitmap.width, 200))
         else:
@@ -59,7 +62,7 @@ class DrawingStatements(Family):
     def rdot(self, args: Arguments) -> float:
         which = args.byte(0, 2)
         cursor = self._bitmap.cursor
-        self._clock.spend(costs.READING)
+        self._clock.spend(costs.READING + conversion(which))
         return self._bitmap.source_at(*cursor) if which == 2 else cursor[which]
 
     @statement("DRAW")

@@ -142,6 +142,7 @@ class EditingStatements(Family):
             for number, text in enumerate(keyboard.function_texts()[:_FUNCTION_KEYS], 1):
                 if text:
                     self.parts.channels.write(b"KEY %d,%b\x8d" % (number, _as_expression(text)))
+                    self.parts.clock.spend(costs.LIST_LINE)
             return
         if args.at("ON") or args.at("OFF"):
             raise BasicError(Error.UNIMPLEMENTED_COMMAND)

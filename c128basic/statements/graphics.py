@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from c128basic.chips import vdc, vic
 from c128basic.chips.locations import COLOUR
 from c128basic.costs import graphics as costs
+from c128basic.costs.system import conversion
 from c128basic.graphics import lettering
 from c128basic.graphics.bitmap import ALLOCATED, AREA_END, CELL_COLOURS, SOURCE_COLOURS, Bitmap
 from c128basic.statements.family import Family, Parts, function, statement
@@ -61,6 +62,7 @@ class GraphicsStatements(Family):
             self._set_mode_bits(0)
             return
         mode = args.byte(0, TEXT_80)
+        self.parts.clock.spend(conversion(mode))
         self._select(mode)
         clear = args.optional_byte(0, 0, 1)
         row = args.optional_byte(_DEFAULT_SPLIT_ROW, 0, 25)
@@ -72,6 +74,7 @@ class GraphicsStatements(Family):
     @function("RGR")
     def rgr(self, args: Arguments) -> float:
         args.number()
+        self.parts.clock.spend(costs.READING)
         return self._mode
 
     @statement("SCNCLR")
@@ -102,14 +105,14 @@ class GraphicsStatements(Family):
         else:
             ram[COLOUR] = colour
         self._bitmap.pack_colours()
-        parts.clock.spend(costs.COLOR)
+        parts.clock.spend(costs.COLOR + conversion(source))
         args.optional_byte(0)  # a Plus/4's luminance
 
     @function("RCLR")
     def rclr(self, args: Arguments) -> float:
         parts = self.parts
         source = args.byte(0, 6)
-        parts.clock.spend(costs.READING)
+        parts.clock.spend(costs.READING + conversion(source))
         if source in _VIC_SOURCES:
             colour = parts.vic.registers[_VIC_SOURCES[source]]
         elif source in SOURCE_COLOURS:
@@ -141,8 +144,10 @@ class GraphicsStatements(Family):
         if on_bitmap:
             self._bitmap.require_area()
             drawn = lettering.write(self._bitmap, parts.memory, source, row, column, text, reverse)
-            parts.clock.spend(costs.CHAR_ON_BITMAP * drawn)
+            cost = costs.CHAR_IN_MULTICOLOUR if self._bitmap.multicolour else costs.CHAR_ON_BITMAP
+            parts.clock.spend(cost * drawn)
         else:
+            parts.clock.spend(costs.CHAR_ON_TEXT * len(text))
             editor.plot(row, column)
             editor.write(_REVERSE_ON + text + _REVERSE_OFF if reverse else text)
 

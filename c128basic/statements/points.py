@@ -41,7 +41,7 @@ class Points:
         return self.read(args, origin) if args.next_field() else origin
 
     def cartesian(self, origin: Point, x: tuple[int, bool], y: tuple[int, bool]) -> Point:
-        self._clock.spend(costs.POINT)
+        self._clock.spend(costs.POINT + costs.RELATIVE * (x[1] + y[1]))
         across, down = self.scaled(x[0], y[0])
         return signed(across + origin[0] * x[1]), signed(down + origin[1] * y[1])
 

@@ -4,6 +4,7 @@ from c128basic.chips import vic
 from c128basic.chips.vic_scene import SPRITE_BYTES
 from c128basic.clock import Waiting
 from c128basic.costs import graphics as costs
+from c128basic.costs.system import conversion
 from c128basic.graphics.bitmap import SPRITE_POINTERS
 from c128basic.graphics.geometry import direction
 from c128basic.graphics.shapes import with_size
@@ -26,10 +27,6 @@ _SETTINGS = (
 _TEXT_POINTERS = 2040
 
 
-def _sprite(args: Arguments) -> int:
-    return args.byte(1, 8) - 1
-
-
 class SpriteStatements(Family):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
@@ -42,43 +39,40 @@ class SpriteStatements(Family):
 
     @statement("SPRITE")
     def sprite(self, args: Arguments) -> None:
-        sprite = _sprite(args)
-        self.parts.clock.spend(costs.SETTING)
+        sprite = self._sprite(args)
         for register in _SETTINGS:
             if not args.next_field():
                 continue
             if register == vic.SPRITE_COLOURS:
-                self.parts.vic.store(register + sprite, args.byte(1, 16) - 1)
+                self.parts.vic.store(register + sprite, self._byte(args, 1, 16) - 1)
             else:
-                self._sprites.set_flag(register, sprite, args.byte(0, 1))
-            self.parts.clock.spend(costs.SETTING)
+                self._sprites.set_flag(register, sprite, self._byte(args, 0, 1))
 
     @function("RSPRITE")
     def rsprite(self, args: Arguments) -> float:
-        sprite = _sprite(args)
+        sprite = self._sprite(args)
         args.expect(",")
-        register = _SETTINGS[args.byte(0, 5)]
-        self.parts.clock.spend(costs.READING + costs.SETTING)
+        register = _SETTINGS[self._byte(args, 0, 5)]
+        self.parts.clock.spend(costs.READING)
         if register == vic.SPRITE_COLOURS:
             return self.parts.vic.registers[register + sprite] + 1
         return self._sprites.flag(register, sprite)
 
     @statement("SPRCOLOR")
     def sprcolor(self, args: Arguments) -> None:
-        self.parts.clock.spend(2 * costs.SETTING)
         if not args.at(","):
-            self.parts.vic.store(vic.SHARED_SPRITE_COLOURS, args.byte(1, 16) - 1)
+            self.parts.vic.store(vic.SHARED_SPRITE_COLOURS, self._byte(args, 1, 16) - 1)
         if args.next_field():
-            self.parts.vic.store(vic.SHARED_SPRITE_COLOURS + 1, args.byte(1, 16) - 1)
+            self.parts.vic.store(vic.SHARED_SPRITE_COLOURS + 1, self._byte(args, 1, 16) - 1)
 
     @function("RSPCOLOR")
     def rspcolor(self, args: Arguments) -> float:
         self.parts.clock.spend(costs.READING)
-        return self.parts.vic.registers[vic.SHARED_SPRITE_COLOURS + args.byte(1, 2) - 1] + 1
+        return self.parts.vic.registers[vic.SHARED_SPRITE_COLOURS + self._byte(args, 1, 2) - 1] + 1
 
     @statement("MOVSPR")
     def movspr(self, args: Arguments) -> None:
-        sprite = _sprite(args)
+        sprite = self._sprite(args)
         args.expect(",")
         first = coordinate(args)
         separator = "#" if args.at("#") else ";" if args.at(";") else ","
@@ -98,10 +92,10 @@ class SpriteStatements(Family):
 
     @function("RSPPOS")
     def rsppos(self, args: Arguments) -> float:
-        sprite = _sprite(args)
+        sprite = self._sprite(args)
         args.expect(",")
-        which = args.byte(0, 2)
-        self.parts.clock.spend(costs.READING + costs.SETTING)
+        which = self._byte(args, 0, 2)
+        self.parts.clock.spend(costs.READING)
         return (*self._sprites.position(sprite), self._sprites.speed(sprite))[which]
 
     @statement("SPRSAV")
@@ -109,33 +103,40 @@ class SpriteStatements(Family):
         if args.is_string:
             shape = args.string()
         else:
-            start = shape_address(_sprite(args))
+            start = shape_address(self._sprite(args))
             shape = with_size(bytes(self._ram[start : start + SPRITE_BYTES]), 23, 20)
             self.parts.clock.spend(costs.SPRITE_TO_STRING)
         args.expect(",")
         if args.is_string:
             args.target().set(shape)
         else:
-            start, shape = shape_address(_sprite(args)), shape[:SPRITE_BYTES]
+            start, shape = shape_address(self._sprite(args)), shape[:SPRITE_BYTES]
             self._ram[start : start + len(shape)] = shape
             self.parts.clock.spend(costs.SPRITE_BYTE * len(shape))
 
     @function("BUMP")
     def bump(self, args: Arguments) -> float:
-        address = BUMPS + args.byte(1, 2) - 1
+        address = BUMPS + self._byte(args, 1, 2) - 1
         self.parts.clock.spend(costs.READING)
         sprites, self._ram[address] = self._ram[address], 0
         return sprites
 
     @statement("COLLISION")
     def collision(self, args: Arguments) -> None:
-        kind = args.byte(1, 3) - 1
+        kind = self._byte(args, 1, 3) - 1
         self._collisions.arm(kind, args.optional_word(None))
-        self.parts.clock.spend(costs.SETTING)
 
     @statement("SPRDEF")
     def sprdef(self, args: Arguments) -> Waiting[None]:
         yield from SpriteEditor(self.parts, self._sprites).run()
+
+    def _sprite(self, args: Arguments) -> int:
+        return self._byte(args, 1, 8) - 1
+
+    def _byte(self, args: Arguments, low: int, high: int) -> int:
+        value = args.byte(low, high)
+        self.parts.clock.spend(conversion(value))
+        return value
 
     def _halt_all(self) -> None:
         for sprite in range(8):

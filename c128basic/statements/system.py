@@ -38,8 +38,8 @@ class SystemStatements(Family):
 
     @statement("BANK")
     def bank(self, args: Arguments) -> None:
-        self._ram[CURRENT_BANK] = args.byte(high=15)
-        self.parts.clock.spend(costs.BANK)
+        self._ram[CURRENT_BANK] = bank = args.byte(high=15)
+        self.parts.clock.spend(costs.conversion(bank))
 
     @function("PEEK")
     def peek(self, args: Arguments) -> float:
@@ -95,7 +95,9 @@ class SystemStatements(Family):
         """Registers that are left out keep what the last SYS returned."""
         address = args.word()
         for register in _REGISTERS:
-            self._ram[register] = args.optional_byte(self._ram[register])
+            if args.next_field():
+                self._ram[register] = args.byte()
+                self.parts.clock.spend(costs.SYS_REGISTER)
         self.parts.clock.spend(costs.SYS)
         call = self.parts.processor.call(address, self._ram[CURRENT_BANK])
         with self._basic_routines.reading(args):

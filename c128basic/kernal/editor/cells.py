@@ -110,3 +110,4 @@ class VdcCells(Cells):
     def erase(self, cell: int, count: int) -> None:
         super().erase(cell, count)
         self._vdc.registers[chip.BLOCK_MODE] &= ~chip.COPY
+        self._vdc.set_pair(chip.UPDATE_ADDRESS, self.addresses()[1] + cell + count)

@@ -6,6 +6,7 @@ from functools import partial
 from c128basic.chips import locations, vdc
 from c128basic.chips.cpu import CARRY
 from c128basic.clock import Waiting
+from c128basic.costs import system as costs
 from c128basic.kernal.rom.routines import Routines, at
 from c128basic.kernal.rom.runner import Routine
 from c128basic.listing.petscii import from_screen_code
@@ -104,7 +105,7 @@ class Screen(Routines):
         defined = cpu.x in _FUNCTION_KEYS and self.hardware.keyboard.define(cpu.x, text)
         cpu.set_flag(CARRY, not defined)
 
-    @at(0xFF62)
+    @at(0xFF62, cost=costs.LOAD_FONT)
     def dlchr(self) -> None:
         self.hardware.editor.load_font()
 

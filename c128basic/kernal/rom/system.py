@@ -5,6 +5,7 @@ from c128basic.chips.locations import JIFFIES, MESSAGES
 from c128basic.chips.memory import IO_START
 from c128basic.chips.mmu import SYSTEM
 from c128basic.chips.sid import MODE_VOLUME
+from c128basic.costs import system as costs
 from c128basic.errors import Unsupported
 from c128basic.kernal.keyboard import STOP_ROW, WAITING
 from c128basic.kernal.ports import STOP_COLUMN
@@ -15,7 +16,7 @@ _TIMEOUT = 0x0A0E
 
 
 class System(Routines):
-    @at(0xFF8A)
+    @at(0xFF8A, cost=costs.RESTORE_VECTORS)
     def restor(self) -> None:
         self.hardware.restore_vectors()
 
@@ -35,7 +36,7 @@ class System(Routines):
         self.hardware.channels.reset()
         self.initialise_vdc_and_sid()
 
-    @at(0xE179, 0xE17B)
+    @at(0xE179, 0xE17B, cost=costs.INITIALISE_CHIPS)
     def initialise_vdc_and_sid(self) -> None:
         self.hardware.vdc.reset()
         for register in reversed(range(MODE_VOLUME + 1)):
