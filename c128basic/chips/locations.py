@@ -38,7 +38,7 @@ INPUT_END_COLUMN = 234
 ROW, COLUMN = 235, 236
 LAST_ROW, LAST_COLUMN = 237, 238
 THIS_CODE, PREVIOUS_CODE = 239, 240
-COLOUR, READ_COLOUR = 241, 242
+COLOUR, READ_COLOUR = 241, 242  # on the 80-column screen, whole attributes
 REVERSE, QUOTE, INSERTS, AUTO_INSERT = 243, 244, 245, 246
 LOCKS = 247
 SCROLLING = 248
@@ -49,8 +49,6 @@ LINKS = 862  # a bit for each row, set if it continues the row above
 # The other screen's own state waits elsewhere: (current, waiting, length).
 SWAPPED_AREAS = ((ROW_ADDRESS, 2624, 27), (TAB_STOPS, 2656, 14))
 
-# Bits of COLOUR, which on the 80-column screen is the whole attribute.
-LOWER_CASE, UNDERLINE, FLASH = 0x80, 0x20, 0x10
 VIC_LOWER_CASE = 0x02  # in the VIC's TEXT_POINTERS
 CASE_LOCKED, PAUSE_LOCKED = 0x80, 0x40  # in LOCKS
 STEADY_CURSOR = 0x40  # in VIC_CURSOR_MODE

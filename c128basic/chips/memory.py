@@ -15,7 +15,7 @@ from c128basic.chips.mmu import (
 )
 
 COMMON_END = 0x0400
-IO_START, IO_END = 0xD000, 0xE000
+IO_START = 0xD000
 OPEN_BUS = 0  # where nothing answers, a real one reads what the VIC last fetched: mostly this
 
 # We have no ROM's bytes. This fills their place: an opcode that halts a real 6502.

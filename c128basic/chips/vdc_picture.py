@@ -6,12 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c128basic.chips.vdc import (
+    ATTRIBUTES,
+    BITMAP,
     BLOCK_MODE,
     COLOURS,
     CURSOR_ADDRESS,
     CURSOR_MODE,
+    DISPLAY,
+    FLASH,
     FONT_BASE,
+    LOWER_CASE,
+    MODE,
+    REVERSE,
     REVERSE_SCREEN,
+    ROW_SKIP,
+    UNDERLINE,
+    USE_ATTRIBUTES,
     Vdc,
 )
 
@@ -21,12 +31,11 @@ WIDTH, HEIGHT = 640, 200  # a smaller display is centred in this
 _MOST_WIDTH, _MOST_HEIGHT = 800, 600  # no monitor shows more
 
 # The registers that only the picture depends on.
-_COLUMNS, _ROWS, _ROW_HEIGHT, _CURSOR_END, _DISPLAY, _ATTRIBUTES = 1, 6, 9, 11, 12, 20
-_CELL_WIDTH, _GLYPH_HEIGHT, _MODE, _ROW_SKIP, _UNDERLINE_AT = 22, 23, 25, 27, 29
+_COLUMNS, _ROWS, _ROW_HEIGHT, _CURSOR_END = 1, 6, 9, 11
+_CELL_WIDTH, _GLYPH_HEIGHT, _UNDERLINE_AT = 22, 23, 29
 
 _SLOW_FLASH, _VERTICAL_SCROLL = 0x20, 0x1F  # in BLOCK_MODE
-_BITMAP, _USE_ATTRIBUTES, _SEMIGRAPHICS, _DOUBLE_WIDTH = 0x80, 0x40, 0x20, 0x10  # in _MODE
-_SECOND_SET, _REVERSE, _UNDERLINE, _FLASH = 0x80, 0x40, 0x20, 0x10  # in an attribute
+_SEMIGRAPHICS, _DOUBLE_WIDTH = 0x20, 0x10  # in MODE
 
 
 def _rgbi(colour: int) -> list[int]:
@@ -50,7 +59,7 @@ def vdc_picture(vdc: Vdc, frame: int) -> Bytes:
     """RGB pixels, 640 by 200 unless the registers ask for more. `frame` times the blinking."""
     registers = vdc.registers
     geometry = _geometry(registers)
-    if registers[_MODE] & _BITMAP:
+    if registers[MODE] & BITMAP:
         patterns, ink, paper = _bitmap_cells(vdc, geometry)
     else:
         patterns, ink, paper = _text_cells(vdc, geometry, frame)
@@ -67,13 +76,13 @@ def vdc_signature(vdc: Vdc, frame: int) -> object:
     """Equal for two calls only if the picture is the same, and much cheaper to get."""
     registers = vdc.registers
     geometry = _geometry(registers)
-    flashing = (_attributes(vdc, geometry) & _FLASH).any() and _flash_hides(registers, frame)
+    flashing = (_attributes(vdc, geometry) & FLASH).any() and _flash_hides(registers, frame)
     return bytes(vdc.ram), bytes(registers), flashing, _cursor_shows(registers, frame)
 
 
 def _geometry(registers: bytearray) -> _Geometry:
     """One more row and column than are shown, for smooth scrolling to bring in."""
-    pixel_width = 2 if registers[_MODE] & _DOUBLE_WIDTH else 1
+    pixel_width = 2 if registers[MODE] & _DOUBLE_WIDTH else 1
     cell_width = max((registers[_CELL_WIDTH] >> 4) + 2 - pixel_width, 1)
     row_height = (registers[_ROW_HEIGHT] & 31) + 1
     return _Geometry(
@@ -86,7 +95,7 @@ def _geometry(registers: bytearray) -> _Geometry:
 
 
 def _offsets(registers: bytearray, rows: int, columns: int) -> NDArray[np.intp]:
-    stride = registers[_COLUMNS] + registers[_ROW_SKIP]
+    stride = registers[_COLUMNS] + registers[ROW_SKIP]
     return np.arange(rows)[:, None] * stride + np.arange(columns)
 
 
@@ -97,8 +106,8 @@ def _fetch(vdc: Vdc, addresses: NDArray[np.intp]) -> Bytes:
 def _attributes(vdc: Vdc, geometry: _Geometry) -> Bytes:
     registers = vdc.registers
     offsets = _offsets(registers, geometry.rows, geometry.columns)
-    if registers[_MODE] & _USE_ATTRIBUTES:
-        return _fetch(vdc, offsets + vdc.pair(_ATTRIBUTES))
+    if registers[MODE] & USE_ATTRIBUTES:
+        return _fetch(vdc, offsets + vdc.pair(ATTRIBUTES))
     return np.full(offsets.shape, registers[COLOURS] >> 4, np.uint8)
 
 
@@ -106,10 +115,10 @@ def _bitmap_cells(vdc: Vdc, geometry: _Geometry) -> tuple[Bytes, Bytes, Bytes]:
     """Pixels by row, line and x; then ink and paper by row and column."""
     registers = vdc.registers
     offsets = _offsets(registers, geometry.rows * geometry.row_height, geometry.columns)
-    lines = _fetch(vdc, offsets + vdc.pair(_DISPLAY))
+    lines = _fetch(vdc, offsets + vdc.pair(DISPLAY))
     patterns = _pixels(lines.reshape(geometry.rows, geometry.row_height, -1), registers, geometry)
     attributes = _attributes(vdc, geometry)
-    if registers[_MODE] & _USE_ATTRIBUTES:
+    if registers[MODE] & USE_ATTRIBUTES:
         return patterns, attributes & 15, attributes >> 4
     return patterns, attributes, np.full_like(attributes, registers[COLOURS] & 15)
 
@@ -118,9 +127,9 @@ def _text_cells(vdc: Vdc, geometry: _Geometry, frame: int) -> tuple[Bytes, Bytes
     """As `_bitmap_cells`."""
     registers = vdc.registers
     rows, columns, row_height, cell_width, _ = geometry
-    addresses = _offsets(registers, rows, columns) + vdc.pair(_DISPLAY)
+    addresses = _offsets(registers, rows, columns) + vdc.pair(DISPLAY)
     attributes = _attributes(vdc, geometry)
-    glyphs = _fetch(vdc, addresses) + (attributes & _SECOND_SET).astype(np.intp) * 2
+    glyphs = _fetch(vdc, addresses) + (attributes & LOWER_CASE).astype(np.intp) * 2
     glyph_size, font_bits = (16, 0xE0) if row_height <= 16 else (32, 0xC0)
     starts = glyphs * glyph_size + ((registers[FONT_BASE] & font_bits) << 8)
     lines = _fetch(vdc, starts[:, None] + np.arange(row_height)[:, None])
@@ -131,10 +140,10 @@ def _text_cells(vdc: Vdc, geometry: _Geometry, frame: int) -> tuple[Bytes, Bytes
         return (attributes & bit).astype(np.bool_).repeat(cell_width, axis=1)
 
     if (underline := registers[_UNDERLINE_AT] & 31) < row_height:
-        patterns[:, underline] |= marked(_UNDERLINE)
+        patterns[:, underline] |= marked(UNDERLINE)
     if _flash_hides(registers, frame):
-        patterns &= ~marked(_FLASH)[:, None]
-    patterns ^= marked(_REVERSE)[:, None]
+        patterns &= ~marked(FLASH)[:, None]
+    patterns ^= marked(REVERSE)[:, None]
     if _cursor_shows(registers, frame):
         under = (addresses - vdc.pair(CURSOR_ADDRESS)) & vdc.address_mask == 0
         for row, column in np.argwhere(under):
@@ -152,7 +161,7 @@ def _pixels(lines: Bytes, registers: bytearray, geometry: _Geometry) -> Bytes:
         return pixels
     cells = np.zeros((*lines.shape, width), np.uint8)
     cells[..., :shown] = pixels.reshape(*lines.shape, 8)[..., :shown]
-    if registers[_MODE] & _SEMIGRAPHICS:
+    if registers[MODE] & _SEMIGRAPHICS:
         cells[..., shown:] = cells[..., shown - 1 : shown]
     return cells.reshape(*lines.shape[:2], -1)
 
@@ -175,7 +184,7 @@ def _cursor_lines(registers: bytearray, row_height: int) -> list[int]:
 def _scrolled(colours: Bytes, registers: bytearray, geometry: _Geometry) -> Bytes:
     rows, columns, row_height, cell_width, pixel_width = geometry
     top = min(registers[BLOCK_MODE] & _VERTICAL_SCROLL, row_height)
-    left = max(cell_width - 1 - (registers[_MODE] & 15), 0)
+    left = max(cell_width - 1 - (registers[MODE] & 15), 0)
     shown = colours[top:, left:][: (rows - 1) * row_height, : (columns - 1) * cell_width]
     return shown if pixel_width == 1 else shown.repeat(pixel_width, axis=1)
 

@@ -43,8 +43,8 @@ GSHAPE_PIXEL = 674
 
 MOVSPR = 200
 SPRITE_LAUNCH = 750
-SPRITE_SHOWN = 100  # in every frame, while the VIC fetches its rows
-SPRITE_STEP = 205  # in every interrupt, for each unit of a moving sprite's speed
+SPRITE_SHOWN = 110  # in every frame, while the VIC fetches its rows
+SPRITE_STEP = 195  # in every interrupt, for each unit of a moving sprite's speed
 SPRITE_TO_STRING = 4200
 SPRITE_BYTE = 75
 POT = 2270

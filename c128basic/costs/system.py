@@ -2,6 +2,7 @@
 
 PEEK = 470
 POKE = 40
+POKE_NOT_ZERO = 290  # the value needs shifting
 WAIT = 200
 WAIT_POLL = 70
 SYS = 380

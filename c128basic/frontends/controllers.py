@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from c128basic.frontends.controls import DOWN, FIRE, LEFT, RIGHT, UP
+from c128basic.kernal.keyboard import DOWN, FIRE, LEFT, RIGHT, UP
 
 _DEAD_ZONE = 0.5
 

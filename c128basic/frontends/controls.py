@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from c128basic.frontends.keys import CONTROL, SHIFT, Key, key_for
 from c128basic.frontends.session import Session
-from c128basic.kernal.keyboard import CAPACITY, WAITING
+from c128basic.kernal.keyboard import CAPACITY, DOWN, FIRE, FUNCTION_CODES, LEFT, RIGHT, UP, WAITING
 
-UP, DOWN, LEFT, RIGHT, FIRE = 1, 2, 4, 8, 16
 NO_SCROLL = Key("noscroll")
 
 _JOYSTICK_KEYS = {"up": UP, "down": DOWN, "left": LEFT, "right": RIGHT, "space": FIRE}
-_FUNCTION_CODES = range(131, 141)
 # In C128 time. A BASIC loop would miss a tap on a touchpad, and a terminal reports no releases.
 _SHORTEST_HOLD = 0.1
 # A long note does not test RUN/STOP. On a C128 one holds the key down; here a tap lasts a while.
@@ -129,7 +127,7 @@ class Controls:
         while self._struck:
             code, expires = self._struck[0]
             # A function key's text is served before the buffer, so it lets the keys ahead go first.
-            has_text = code in _FUNCTION_CODES
+            has_text = code in FUNCTION_CODES
             fits = not keyboard.has_key if has_text else ram[WAITING] < ram[CAPACITY]
             if queued and not has_text:
                 keyboard.type(bytes([code]))

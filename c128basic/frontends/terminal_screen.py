@@ -10,16 +10,25 @@ import numpy as np
 
 from c128basic.chips import vdc as vdc_chip
 from c128basic.chips import vdc_picture, vic_picture
-from c128basic.chips.vdc import Vdc
+from c128basic.chips.vdc import (
+    ATTRIBUTES,
+    BITMAP,
+    DISPLAY,
+    FLASH,
+    LOWER_CASE,
+    MODE,
+    REVERSE,
+    ROW_SKIP,
+    UNDERLINE,
+    USE_ATTRIBUTES,
+    Vdc,
+)
 from c128basic.chips.vic import ROWS, TEXT_POINTERS, Vic
 from c128basic.chips.vic_scene import FIRST_LINE
 from c128basic.listing.petscii import screen_to_unicode
 
 Colour = tuple[int, ...]
 
-_DISPLAY, _ATTRIBUTES, _MODE, _ROW_SKIP = 12, 20, 25, 27  # the VDC's registers
-_BITMAP, _USE_ATTRIBUTES = 0x80, 0x40  # in _MODE
-_LOWER_SET, _REVERSE, _UNDERLINE, _FLASH = 0x80, 0x40, 0x20, 0x10  # in an attribute
 _CURSOR_BITS, _CURSOR_OFF = 0x60, 0x20
 _BRAILLE = 0x2800
 _BRAILLE_DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
@@ -29,7 +38,7 @@ _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 class Style(NamedTuple):
     ink: Colour
     paper: Colour
-    effects: int = 0  # _UNDERLINE and _FLASH
+    effects: int = 0  # UNDERLINE and FLASH
 
 
 Row = list[tuple[Style, str]]
@@ -37,32 +46,32 @@ Row = list[tuple[Style, str]]
 
 def vdc_rows(vdc: Vdc) -> list[Row]:
     registers, ram, mask = vdc.registers, vdc.ram, vdc.address_mask
-    if registers[_MODE] & _BITMAP:
+    if registers[MODE] & BITMAP:
         return _braille_rows(vdc_picture.vdc_picture(vdc, 0)[:200, :640])
     palette = _colours(vdc_picture.PALETTE)
     plain, paper = divmod(registers[vdc_chip.COLOURS], 16)
     reverse = bool(registers[vdc_chip.BLOCK_MODE] & vdc_chip.REVERSE_SCREEN)
     styles = [
-        _style(palette[attribute & 15], palette[paper], reverse ^ bool(attribute & _REVERSE))
+        _style(palette[attribute & 15], palette[paper], reverse ^ bool(attribute & REVERSE))
         for attribute in range(128)
     ]
-    codes, attributes = vdc.pair(_DISPLAY), vdc.pair(_ATTRIBUTES)
+    codes, attributes = vdc.pair(DISPLAY), vdc.pair(ATTRIBUTES)
 
     def cell(offset: int) -> tuple[Style, str]:
         code = ram[codes + offset & mask]
-        attribute = ram[attributes + offset & mask] if registers[_MODE] & _USE_ATTRIBUTES else plain
-        style = styles[attribute & 0x7F ^ _REVERSE * (code >> 7)]
-        if effects := attribute & (_UNDERLINE | _FLASH):
+        attribute = ram[attributes + offset & mask] if registers[MODE] & USE_ATTRIBUTES else plain
+        style = styles[attribute & 0x7F ^ REVERSE * (code >> 7)]
+        if effects := attribute & (UNDERLINE | FLASH):
             style = style._replace(effects=effects)
-        return style, screen_to_unicode(code, bool(attribute & _LOWER_SET))
+        return style, screen_to_unicode(code, bool(attribute & LOWER_CASE))
 
-    stride = 80 + registers[_ROW_SKIP]
+    stride = 80 + registers[ROW_SKIP]
     return [[cell(row * stride + column) for column in range(80)] for row in range(ROWS)]
 
 
 def vdc_cursor(vdc: Vdc) -> tuple[int, int] | None:
     """Its row and column, if it shows."""
-    offset = vdc.pair(vdc_chip.CURSOR_ADDRESS) - vdc.pair(_DISPLAY) & vdc.address_mask
+    offset = vdc.pair(vdc_chip.CURSOR_ADDRESS) - vdc.pair(DISPLAY) & vdc.address_mask
     hidden = vdc.registers[vdc_chip.CURSOR_MODE] & _CURSOR_BITS == _CURSOR_OFF
     return None if hidden or offset >= 80 * ROWS else divmod(offset, 80)
 
@@ -135,7 +144,7 @@ def painted(row: Row, depth: int) -> str:
 
 @cache
 def _select(style: Style, depth: int) -> str:
-    codes = ["0"] + ["4"] * bool(style.effects & _UNDERLINE) + ["5"] * bool(style.effects & _FLASH)
+    codes = ["0"] + ["4"] * bool(style.effects & UNDERLINE) + ["5"] * bool(style.effects & FLASH)
     if not depth:
         codes += ["7"] * (sum(style.paper) > sum(style.ink))
     for base, colour in ((30, style.ink), (40, style.paper)) if depth else ():

@@ -14,13 +14,13 @@ from c128basic.chips import vdc_picture, vic_picture
 from c128basic.chips.vic_scene import SPRITE_LEFT, SPRITE_TOP
 from c128basic.frontends.commands import WINDOW_KEY_MAP, Command
 from c128basic.frontends.controllers import Controllers, host_manager
-from c128basic.frontends.controls import FIRE, UP
 from c128basic.frontends.interactive import Interactive
 from c128basic.frontends.lettering import panel
 from c128basic.frontends.session import FULL_SPEED, Session
 from c128basic.frontends.window_canvas import Box, Canvas, Picture
 from c128basic.frontends.window_keys import WindowKeys
 from c128basic.frontends.window_x11 import WholeText, mend
+from c128basic.kernal.keyboard import FIRE, UP
 
 # At the smallest scale, where a line of the 80-column screen is two pixels high.
 _TEXT_WIDTH, _TEXT_HEIGHT, _MARGIN = 640, 400, 16

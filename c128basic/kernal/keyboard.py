@@ -16,15 +16,15 @@ CAPACITY = 2592
 REPEAT = 2594
 TEXT_LENGTHS, TEXTS = 4096, 4106
 
+UP, DOWN, LEFT, RIGHT, FIRE = 1, 2, 4, 8, 16  # the lines of a joystick
 NO_KEY = 88
 STOP_ROUTINE = 0xF66E
 _STOP_ROW_KEYS = range(56, 64)
-_STOP_HELD = 0x7F  # in STOP_ROW
 _REPEAT_ALL, _REPEAT_NONE = 0x80, 0x40
 _ALWAYS_REPEATING = b"\x11\x14\x1d "  # the cursor keys, DEL and space, shifted or not
 
 # F1 to F8, shifted RUN and HELP: the codes that they send, and the texts that they start with.
-_FUNCTION_CODES = bytes([133, 137, 134, 138, 135, 139, 136, 140, 131, 132])
+FUNCTION_CODES = bytes([133, 137, 134, 138, 135, 139, 136, 140, 131, 132])
 _DEFAULT_TEXTS = (
     b"GRAPHIC", b'DLOAD"', b"DIRECTORY\r", b"SCNCLR\r", b'DSAVE"', b"RUN\r", b"LIST\r",
     b"MONITOR\r", b'D\xcc"*\rRUN\r', b"HELP\r",
@@ -43,7 +43,7 @@ class Keyboard:
         self._queue: deque[int] = deque()
         self.on_empty: Callable[[], None] | None = None  # may `type` what the machine looks for
         self.stop_pending = False
-        self.joysticks = [0, 0]  # ports 1 and 2; bits 0-4 are up, down, left, right and fire
+        self.joysticks = [0, 0]  # ports 1 and 2: the lines that are held
         self.paddles = [255, 255, 255, 255]
         self.light_pen = (0, 0)
         self._count_reads = 0
@@ -70,7 +70,7 @@ class Keyboard:
     def press(self, code: int) -> None:
         """Strike a key now. It is lost if the buffer is full."""
         ram = self._ram
-        if (index := _FUNCTION_CODES.find(code)) < 0:
+        if (index := FUNCTION_CODES.find(code)) < 0:
             if ram[WAITING] < ram[CAPACITY]:
                 ram[BUFFER + ram[WAITING]] = code
                 ram[WAITING] += 1
@@ -96,11 +96,9 @@ class Keyboard:
         ram[HELD_KEY] = ram[LAST_KEY] = key
         ram[STOP_ROW] = 0xFF ^ 1 << key % 8 if key in _STOP_ROW_KEYS else 0xFF
 
-    def _scan_is_overwritten(self, address: int) -> None:
-        """A POKE lasts until the next scan. POKE 145,127 stands for RUN/STOP."""
+    def _scan_is_overwritten(self, _address: int) -> None:
+        """A POKE lasts until the next scan."""
         self._clock.every_frame(self._scan)
-        if address == STOP_ROW and self._ram[STOP_ROW] == _STOP_HELD:
-            self.stop_pending = True
 
     def _scan(self, _cycle: int) -> bool:
         self._show_held()

@@ -3,11 +3,11 @@
 from c128basic.chips import vdc
 from c128basic.costs import graphics as costs
 from c128basic.costs.system import conversion
+from c128basic.kernal.keyboard import DOWN, FIRE, LEFT, RIGHT, UP
 from c128basic.statements.family import Family, function
 from c128basic.vm.arguments import Arguments
 
-_UP, _DOWN, _LEFT, _RIGHT, _FIRE = 1, 2, 4, 8, 16
-_COMPASS = (_UP, _UP | _RIGHT, _RIGHT, _DOWN | _RIGHT, _DOWN, _DOWN | _LEFT, _LEFT, _UP | _LEFT)
+_COMPASS = (UP, UP | RIGHT, RIGHT, DOWN | RIGHT, DOWN, DOWN | LEFT, LEFT, UP | LEFT)
 _PEN_TRIGGERED = 0x40  # in the VDC's status
 
 
@@ -17,8 +17,8 @@ class ControllerFunctions(Family):
         port = args.byte(1, 2)
         lines = self.parts.keyboard.joysticks[port - 1]
         self.parts.clock.spend(costs.READING + conversion(port))
-        held = lines & (_FIRE - 1)
-        return (_COMPASS.index(held) + 1 if held in _COMPASS else 0) + (128 if lines & _FIRE else 0)
+        held = lines & (FIRE - 1)
+        return (_COMPASS.index(held) + 1 if held in _COMPASS else 0) + (128 if lines & FIRE else 0)
 
     @function("POT")
     def pot(self, args: Arguments) -> float:
@@ -26,7 +26,7 @@ class ControllerFunctions(Family):
         keyboard = self.parts.keyboard
         paddle = args.byte(1, 4) - 1
         self.parts.clock.spend(costs.POT)
-        pressed = keyboard.joysticks[paddle // 2] & (_RIGHT if paddle % 2 else _LEFT)
+        pressed = keyboard.joysticks[paddle // 2] & (RIGHT if paddle % 2 else LEFT)
         return keyboard.paddles[paddle] + (256 if pressed else 0)
 
     @function("PEN")

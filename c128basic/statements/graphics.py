@@ -9,6 +9,7 @@ from c128basic.costs import graphics as costs
 from c128basic.costs.system import conversion
 from c128basic.graphics import lettering
 from c128basic.graphics.bitmap import ALLOCATED, AREA_END, CELL_COLOURS, SOURCE_COLOURS, Bitmap
+from c128basic.listing.codes import CLEAR
 from c128basic.statements.family import Family, Parts, function, statement
 from c128basic.statements.points import SCALING
 from c128basic.vm.arguments import Arguments
@@ -24,7 +25,7 @@ _MODE_BITS = (
 _SPLIT_OFFSET, _DEFAULT_SPLIT_ROW = 48, 20
 _VIC_SOURCES = {0: vic.BACKGROUND, 4: vic.BORDER}
 _TEXT_SOURCE = 5
-_CLEAR, _REVERSE_ON, _REVERSE_OFF = b"\x93", b"\x12", b"\x92"
+_CLEAR, _REVERSE_ON, _REVERSE_OFF = bytes([CLEAR]), b"\x12", b"\x92"
 
 
 def reserve_area(parts: Parts, reserved: bool = True) -> None:

@@ -53,7 +53,7 @@ class SystemStatements(Family):
         args.expect(",")
         value = args.byte()
         memory, bank = self.parts.memory, self._ram[CURRENT_BANK]
-        self.parts.clock.work += costs.POKE
+        self.parts.clock.work += costs.POKE_NOT_ZERO if value else costs.POKE
         if address >> 12 != 0xD:
             memory.write(address, value, bank)
             return

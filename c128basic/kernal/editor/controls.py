@@ -51,23 +51,23 @@ class Controls:
 
     def _control_codes(self, lines: Lines) -> dict[int, Action]:
         codes: dict[int, Action] = {
-            2: self._switch(at.COLOUR, at.UNDERLINE, on=True),
+            2: self._switch(at.COLOUR, chip.UNDERLINE, on=True),
             7: self._ring_bell,
             9: lines.tab,
             10: lines.line_feed,
             11: self._switch(at.LOCKS, at.CASE_LOCKED, on=True),
             12: self._switch(at.LOCKS, at.CASE_LOCKED, on=False),
             14: partial(self.set_case, lower=True),
-            15: self._switch(at.COLOUR, at.FLASH, on=True),
+            15: self._switch(at.COLOUR, chip.FLASH, on=True),
             CURSOR_DOWN: lines.down,
             18: self._store(at.REVERSE, 0x80),
             HOME: self._home,
             DELETE: lines.delete,
             24: lines.toggle_tab_stop,
             CURSOR_RIGHT: lines.right,
-            130: self._switch(at.COLOUR, at.UNDERLINE, on=False),
+            130: self._switch(at.COLOUR, chip.UNDERLINE, on=False),
             142: partial(self.set_case, lower=False),
-            143: self._switch(at.COLOUR, at.FLASH, on=False),
+            143: self._switch(at.COLOUR, chip.FLASH, on=False),
             CURSOR_UP: lines.up,
             146: self._store(at.REVERSE, 0),
             CLEAR: self._window.clear,
@@ -119,7 +119,7 @@ class Controls:
 
     def end_modes(self) -> None:
         ram = self._ram
-        ram[at.COLOUR] &= ~(at.UNDERLINE | at.FLASH)
+        ram[at.COLOUR] &= ~(chip.UNDERLINE | chip.FLASH)
         ram[at.REVERSE] = ram[at.QUOTE] = ram[at.INSERTS] = 0
 
     @property
@@ -133,7 +133,7 @@ class Controls:
 
     def _case_bit(self) -> tuple[int, int]:
         if self._window.is_wide:
-            return at.COLOUR, at.LOWER_CASE
+            return at.COLOUR, chip.LOWER_CASE
         return TEXT_POINTERS, at.VIC_LOWER_CASE
 
     def _store(self, address: int, value: int) -> Action:
