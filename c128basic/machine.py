@@ -10,10 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from c128basic.chips.font import load_font
+from c128basic.chips.locations import VIC_LOWER_CASE
 from c128basic.chips.memory import Memory
 from c128basic.chips.sid import Sid
-from c128basic.chips.vdc import Vdc
-from c128basic.chips.vic import CONTROL_1, DISPLAY_ON, GRAPHIC_MODE, SPRITE_ENABLE, Vic
+from c128basic.chips.vdc import LOWER_CASE, Vdc
+from c128basic.chips.vic import (
+    CONTROL_1,
+    DISPLAY_ON,
+    GRAPHIC_MODE,
+    SPRITE_ENABLE,
+    TEXT_POINTERS,
+    Vic,
+)
 from c128basic.clock import FOR_KEY, Clock
 from c128basic.compiler.expressions import RESERVED
 from c128basic.compiler.primitives import LONGEST_STRING
@@ -70,7 +78,6 @@ FAMILIES = (
 )
 _BANNER = (b"BASIC V7.0  122365 BYTES FREE", b"C128BASIC", b"", b"")
 _NAME = re.compile(r"([A-Z][A-Z0-9]?)[A-Z0-9]*([$%]?)")
-_VIC_FONT, _LOWER_CASE = 2604, 0x80
 _FOR_EVER = 1e12  # seconds
 
 FilePath = str | os.PathLike[str]
@@ -276,9 +283,10 @@ class Machine:
         width = _checked_columns(columns or self.parts.editor.columns)
         codes, attributes = self.parts.editor.screen_cells(width)
         if width == 40:
-            attributes = bytes([_LOWER_CASE * (self.parts.memory.ram0[_VIC_FONT] >> 1 & 1)]) * 1000
+            is_lower = self.parts.memory.ram0[TEXT_POINTERS] & VIC_LOWER_CASE
+            attributes = bytes([LOWER_CASE if is_lower else 0]) * len(codes)
         text = "".join(
-            screen_to_unicode(code, attribute >= _LOWER_CASE)
+            screen_to_unicode(code, attribute >= LOWER_CASE)
             for code, attribute in zip(codes, attributes, strict=True)
         )
         rows = (text[at : at + width].rstrip() for at in range(0, len(text), width))

@@ -169,6 +169,8 @@ class ExpressionCompiler:
     def call(
         self, keyword: str, items: Sequence[Expression | Mark], depth: int, held: int = 0
     ) -> Call:
+        each = costs.UNCONVERTED_ARGUMENT.get(keyword, costs.ARGUMENT)
+        self.cost += each * sum(not isinstance(item, Mark) for item in items)
         return Call(
             keyword,
             tuple(
@@ -179,7 +181,6 @@ class ExpressionCompiler:
 
     def _argument(self, node: Expression, depth: int, held: int) -> Argument:
         code = self.capture(lambda: self.expression(node, depth, held))
-        self.cost += costs.ARGUMENT
         first = leftmost(node)
         reference = None
         if isinstance(first, syntax.Variable):

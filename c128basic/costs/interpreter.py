@@ -23,12 +23,14 @@ MOVED_BYTE = 51  # arrays make room for a new variable
 CLEARED_BYTE = 11
 
 BRACKETS = 330
-ARGUMENT = 660
+ARGUMENT = 660  # with its conversion to a whole number
+UNCONVERTED_ARGUMENT = {"RREG": 420, "USR": 440}
 NUMBER = 53
 FIRST_DIGIT = 640
-FURTHER_DIGIT = 1040
-FIRST_DECIMAL_PLACE = 2270
-DECIMAL_PLACE = 3500
+FURTHER_DIGIT = 940
+ADDED_DIGIT = 290  # unless it is a zero
+FIRST_DECIMAL_PLACE = 2200
+DECIMAL_PLACE = 3330
 FRACTIONAL_MULTIPLIER = 1060
 STRING_LITERAL = 390
 STRING_BYTE = 90
@@ -98,14 +100,16 @@ def number(text: bytes) -> int:
     found = _NUMBER.match(text.replace(b" ", b""))
     assert found
     whole, fraction, exponent = found.groups(b"")
-    digits = len((whole + fraction).lstrip(b"0"))
+    digits = (whole + fraction).lstrip(b"0")
     if not digits:
         return NUMBER + FIRST_DIGIT * bool(whole or fraction)
     power = int(exponent or 0) - len(fraction)
     scaling = power * FURTHER_DIGIT // 3
     if power < 0:  # the first division is of a whole number, and so the quickest
         scaling = FIRST_DECIMAL_PLACE - (power + 1) * DECIMAL_PLACE
-    return NUMBER + FIRST_DIGIT + FURTHER_DIGIT * (digits - 1) + scaling
+    further = len(digits) - 1
+    adding = FURTHER_DIGIT * further + ADDED_DIGIT * (further - digits.count(b"0"))
+    return NUMBER + FIRST_DIGIT + adding + scaling
 
 
 def _joining(left: bytes, right: bytes) -> int:

@@ -7,9 +7,6 @@ WAIT = 200
 WAIT_POLL = 70
 SYS = 380
 SYS_REGISTER = 250
-# These two take less than the evaluator has charged for an argument.
-RREG_VARIABLE = -240
-USR = -220
 TRANSFER = 1700  # setting up the RAM expansion
 
 # For 1000 cycles of machine code. The VIC takes its share, and so does the system's interrupt.

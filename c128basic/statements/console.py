@@ -3,6 +3,7 @@
 from c128basic.compiler.expressions import TEMPORARIES
 from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error
+from c128basic.listing.codes import CURSOR_RIGHT
 from c128basic.numbers.text import format_number
 from c128basic.numbers.using import Format
 from c128basic.statements.family import Family, Parts, function, statement
@@ -12,7 +13,7 @@ from c128basic.vm.line_io import LineIO
 _SYMBOLS = slice(0x1204, 0x1208)  # PUDEF's
 _DEFAULT_SYMBOLS = b" ,.$"
 _ZONE = 10
-_CURSOR_RIGHT = b"\x1d"
+_SKIP = bytes([CURSOR_RIGHT])
 
 
 class ConsoleStatements(Family):
@@ -85,7 +86,7 @@ class ConsoleStatements(Family):
 
     def _gap(self) -> bytes:
         """On the screen, gaps erase nothing."""
-        return b" " if self._io.file else _CURSOR_RIGHT
+        return b" " if self._io.file else _SKIP
 
     def _print_using(self, args: Arguments) -> None:
         template = args.string()

@@ -113,7 +113,6 @@ class SystemStatements(Family):
                 if target.is_string:
                     raise BasicError(Error.TYPE_MISMATCH)
                 target.set(self._ram[register])
-                self.parts.clock.spend(costs.RREG_VARIABLE)
             if register != _REGISTERS[-1]:
                 args.mark()
 
@@ -121,7 +120,6 @@ class SystemStatements(Family):
     def usr(self, args: Arguments) -> float:
         argument = args.value()
         args.expect_end()
-        self.parts.clock.spend(costs.USR)
         runner = self.parts.processor.runner
         self._basic_routines.hand_over(argument)
         runner.without_pause(runner.call(layout.USR_JUMP, layout.BASIC_ROM), "USR's code")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from c128basic.chips.memory import Memory
 from c128basic.clock import TURN, Clock, Waiting
 from c128basic.compiler.bytecode import Op
+from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Break, Error
 from c128basic.kernal.channels import Channels
 from c128basic.kernal.keyboard import Keyboard
@@ -105,6 +106,7 @@ class Interpreter(State):
         before = self.clock.work
         announced = step.entry in (Entry.BOUNDARY, Entry.BRANCH) and step.bytecode.text.strip()
         if self.tracing and announced and not self.direct and not _is_line_number(step):
+            self.clock.spend(costs.formatting(step.line or 0))
             self._channels.write(b"[%d]" % (step.line or 0))
         try:
             following: Step = step.plain()

@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from c128basic.chips.locations import LOWEST_STRING
 from c128basic.chips.memory import COMMON_END, Mirror
 from c128basic.numbers.packed import pack, unpack
 from c128basic.vm.state import Definition, State
 from c128basic.vm.variables import VARIABLE_BYTES, Array, compact, string_bytes
 
-_ARRAYS_POINTER, _END_POINTER, _STRINGS_POINTER = 0x31, 0x33, 0x35
+_ARRAYS_POINTER, _END_POINTER = 49, 51
 _TOP_OF_BANK = 0xFF00
 
 Owner = tuple[str, int | None]  # a name, and for an element its index
@@ -32,9 +33,7 @@ class Layout:
         self._forget()
         state.on_clear.append(self._forget)
         state.memory.add_mirror(1, Mirror(COMMON_END, _TOP_OF_BANK, self.publish, self._absorb))
-        state.memory.add_mirror(
-            0, Mirror(_ARRAYS_POINTER, _STRINGS_POINTER + 2, self.publish, None)
-        )
+        state.memory.add_mirror(0, Mirror(_ARRAYS_POINTER, LOWEST_STRING + 2, self.publish, None))
 
     def _forget(self) -> None:
         self._blocks: list[_Block] = []
@@ -76,7 +75,7 @@ class Layout:
             self._write(address, self._encoded(owner, address, value))
         memory.set_word(_ARRAYS_POINTER, self._arrays_start)
         memory.set_word(_END_POINTER, self._arrays_end)
-        memory.set_word(_STRINGS_POINTER, self._lowest_string)
+        memory.set_word(LOWEST_STRING, self._lowest_string)
         self._moment = self._state.calls
 
     def _arrange(self) -> None:

@@ -1,12 +1,12 @@
 """BASIC's own layer over the kernal's channels: the current file number, and whole lines."""
 
+from c128basic.chips.locations import FILE_NUMBER
 from c128basic.chips.memory import Memory
 from c128basic.clock import Waiting
 from c128basic.errors import BasicError, Error
 from c128basic.kernal.channels import Channels
+from c128basic.listing.codes import RETURN
 
-_FILE_NUMBER = 0x15
-_RETURN = 13
 _LONGEST_LINE = 160
 
 
@@ -18,26 +18,26 @@ class LineIO:
     @property
     def file(self) -> int:
         """The number of the file in use, or 0. Programs POKE it to hide INPUT's prompt."""
-        return self._ram[_FILE_NUMBER]
+        return self._ram[FILE_NUMBER]
 
     def output_to(self, file: int) -> None:
-        self._ram[_FILE_NUMBER] = file
+        self._ram[FILE_NUMBER] = file
         self._channels.output_to(file)
 
     def input_from(self, file: int) -> None:
-        self._ram[_FILE_NUMBER] = file
+        self._ram[FILE_NUMBER] = file
         self._channels.input_from(file)
 
     def release(self) -> None:
         self._channels.reset()
-        self._ram[_FILE_NUMBER] = 0
+        self._ram[FILE_NUMBER] = 0
 
     def end_line(self) -> None:
         self._channels.write(b"\r\n" if self.file & 0x80 else b"\r")
 
     def read_line(self) -> Waiting[bytes]:
         line = bytearray()
-        while (byte := (yield from self._channels.read())) != _RETURN:
+        while (byte := (yield from self._channels.read())) != RETURN:
             line.append(byte)
             if len(line) > _LONGEST_LINE:
                 raise BasicError(Error.STRING_TOO_LONG)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from c128basic.chips.locations import PROGRAM_END
 from c128basic.chips.memory import Memory, Mirror
 from c128basic.errors import BasicError, Error
 from c128basic.listing.program import BASIC_START, END_LINK, Line, link, split_lines, tail
 
-_START, _END, _LIMIT = 0x2D, 0x1210, 0x1212
+_START, _LIMIT = 45, 4626
 _TOP_OF_BANK = 0xFF00
 
 
@@ -27,7 +28,7 @@ class Program:
 
     @property
     def end(self) -> int:
-        return self._memory.word(_END)
+        return self._memory.word(PROGRAM_END)
 
     @property
     def free(self) -> int:
@@ -74,7 +75,7 @@ class Program:
             raise BasicError(Error.OUT_OF_MEMORY)
         self._memory.ram0[start : start + len(body)] = body
         self._memory.set_word(_START, start)
-        self._memory.set_word(_END, start + len(body))
+        self._memory.set_word(PROGRAM_END, start + len(body))
         self.changed()
 
     def _poked(self, address: int) -> None:

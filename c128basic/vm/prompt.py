@@ -3,21 +3,21 @@
 import re
 from typing import NamedTuple
 
+from c128basic.chips.locations import AUTO_STEP
 from c128basic.clock import TURN, Waiting
 from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.channels import Channels
 from c128basic.kernal.keyboard import Keyboard
+from c128basic.listing.codes import CURSOR_RIGHT
 from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
 from c128basic.listing.tokens import Part, crunch, stored_spans
 from c128basic.vm.interpreter import Halted, Interpreter
 from c128basic.vm.line_io import LineIO
-from c128basic.vm.state import AUTO_STEP
 from c128basic.vm.steps import Step
 
 _NUMBERED = re.compile(rb" *([0-9][0-9 ]*)")
 _TWO_BYTE_KEYWORDS = 60  # 44, but longer than the others
-_CURSOR_RIGHT = b"\x1d"
 
 
 class Stopped(NamedTuple):
@@ -85,7 +85,7 @@ class Prompt:
         vm.reset_stack()
         increment = vm.memory.word(AUTO_STEP)
         if line.tokens and increment and line.number + increment <= HIGHEST_LINE_NUMBER:
-            for key in b"%d" % (line.number + increment) + _CURSOR_RIGHT:
+            for key in b"%d%c" % (line.number + increment, CURSOR_RIGHT):
                 self._keyboard.press(key)
         return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from c128basic.chips.locations import AUTO_INSERT, AUTO_STEP, CONTROL_MESSAGES, MESSAGES, RUN_MODE
 from c128basic.chips.memory import Memory
 from c128basic.clock import Clock, Waiting
 from c128basic.compiler.expressions import STACK_LIMIT
@@ -16,9 +17,7 @@ from c128basic.vm.variables import Value, Variables
 
 Hooks = list[Callable[[], None]]
 
-AUTO_STEP = 0x74
 NO_TRAP = 0xFF00
-_RUN_MODE, _MESSAGES, _AUTO_INSERT = 0x7F, 0x9D, 0xF6
 
 # GUARDs for no more than this depth are left out, until GOSUB and FN have taken the rest.
 UNGUARDED_DEPTH = 70
@@ -139,13 +138,13 @@ class State:
     def enter_program(self) -> None:
         self.direct, self.diverted = False, True
         ram = self.memory.ram0
-        ram[_RUN_MODE], ram[_MESSAGES], ram[_AUTO_INSERT] = 0x80, 0, 0
+        ram[RUN_MODE], ram[MESSAGES], ram[AUTO_INSERT] = 0x80, 0, 0
         self.memory.set_word(AUTO_STEP, 0)
         _call(self.on_run)
 
     def leave_program(self) -> None:
         self.direct = self.diverted = True
-        self.memory.ram0[_RUN_MODE], self.memory.ram0[_MESSAGES] = 0, 0x80
+        self.memory.ram0[RUN_MODE], self.memory.ram0[MESSAGES] = 0, CONTROL_MESSAGES
 
     def require_program(self) -> None:
         if self.direct:
