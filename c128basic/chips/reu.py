@@ -1,4 +1,4 @@
-"""The RAM expansion unit (1700, 1750 and larger ones) and its DMA controller."""
+"""The RAM expansion unit (1700, 1764 and 1750) and its DMA controller."""
 
 from c128basic.chips.memory import Memory
 from c128basic.chips.mmu import RAM_SETUP, SECOND_BANK, SYSTEM
@@ -6,7 +6,7 @@ from c128basic.clock import Clock
 from c128basic.errors import InputError
 
 REU_START, REU_END = 0xDF00, 0xE000
-SIZES_KB = tuple(128 << doubling for doubling in range(8))
+SIZES_KB = (128, 256, 512)
 
 # Registers. Addresses and the length have the low byte first.
 STATUS, COMMAND, ADDRESS, EXPANSION_ADDRESS, EXPANSION_BANK, LENGTH = 0, 1, 2, 4, 6, 7

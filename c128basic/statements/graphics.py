@@ -33,7 +33,8 @@ def reserve_area(parts: Parts, reserved: bool = True) -> None:
     program, ram = parts.program, parts.memory.ram0
     if reserved != bool(ram[ALLOCATED]):
         size = AREA_END - CELL_COLOURS
-        program.move(program.start + size if reserved else program.start - size)
+        lowered = max(program.start - size, CELL_COLOURS + 1)  # the flag may have been poked
+        program.move(program.start + size if reserved else lowered)
         ram[ALLOCATED] = 0xFF if reserved else 0
         parts.clock.spend(costs.MOVE_PROGRAM_BYTE * (program.end - program.start))
 

@@ -104,3 +104,11 @@ def test_sprdef_shows_the_enlarged_and_the_real_sprite():
     assert (pixels[8:16, 8:16] == 2).all() and pixels[25, 241] == 2
     assert (pixels == 2).sum() == 64 + 1
     assert len(set(pixels[8:16, 16:24].flat)) == 2  # the cursor's plus sign
+
+
+def test_graphic_clr_keeps_the_program_when_the_flag_of_the_area_was_poked():
+    machine = Machine()
+    machine.load_text("10 POKE 118,255:GRAPHIC CLR\n20 A=PEEK(46)")
+    machine.start()
+    assert machine.run() and machine.error is None
+    assert machine.get_variable("A") == 0x1C
