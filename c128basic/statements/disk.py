@@ -78,9 +78,13 @@ class DiskStatements(Family):
 
     @statement("RUN")
     def run(self, args: Arguments) -> Waiting[None]:
-        given = self._read(args, Given.NAME, Given.DRIVE)
         parts = self.parts
-        yield from transfers.load_program(parts, given.unit, given.path)
+        try:
+            given = self._read(args, Given.NAME, Given.DRIVE)
+            yield from transfers.load_program(parts, given.unit, given.path)
+        except BasicError:
+            parts.vm.leave_program()  # the ROM has left it already, so TRAP does not apply
+            raise
         parts.vm.clear()
         LineIO(parts.memory, parts.channels).end_line()
         parts.vm.start()
