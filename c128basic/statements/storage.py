@@ -123,7 +123,7 @@ class StorageStatements(Family):
 
     def _absorb_data(self, address: int) -> None:
         vm = self.parts.vm
-        vm.data.position = max(self.parts.memory.word(_DATA_POINTER) - vm.program.shift, 0)
+        vm.data.position = vm.program.position(self.parts.memory.word(_DATA_POINTER))
 
     def _publish_seed(self) -> None:
         self.parts.memory.ram0[_SEED] = pack(self.parts.vm.seed)

@@ -34,6 +34,10 @@ class Program:
     def free(self) -> int:
         return self._memory.word(_LIMIT) - self.end
 
+    def position(self, address: int) -> int:
+        """Where an address would be had the program not moved, whatever has been POKEd."""
+        return min(max(address - self.shift, 0), 0xFFFF)
+
     def body(self) -> bytes:
         """What SAVE writes after the address."""
         return bytes(self._memory.ram0[self.start : self.end])

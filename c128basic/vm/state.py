@@ -118,7 +118,7 @@ class State:
         self.resume_point = None
 
     def restore_data(self) -> None:
-        self.data.position = self.program.start - self.program.shift - 1
+        self.data.position = self.program.position(self.program.start - 1)
 
     def start(self) -> None:
         """After this statement, go on at the first line."""

@@ -84,7 +84,8 @@ class Steps:
     def text(self) -> Text:
         if self._text is None:
             program = self._program
-            self._text = Text(self._memory.ram0, program.start, program.shift, self._typed)
+            first = program.position(program.start - 1)
+            self._text = Text(self._memory.ram0, first, program.shift, self._typed)
         return self._text
 
     def at(self, entry: Entry, position: int, restart: int) -> Step:

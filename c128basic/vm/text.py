@@ -23,10 +23,10 @@ _DO, _LOOP, _BEGIN, _BEND = b"\xeb", b"\xec", b"\xfe\x18", b"\xfe\x19"
 
 
 class Text:
-    def __init__(self, ram: bytearray, start: int, shift: int, typed: bytes) -> None:
+    def __init__(self, ram: bytearray, first: int, shift: int, typed: bytes) -> None:
         visible = bytes(ram[shift:]) if shift >= 0 else bytes(-shift) + ram[:shift]
         self._program = visible.ljust(DIRECT, b"\0")
-        self.first = start - shift - 1
+        self.first = first  # the boundary before the first line
         self._boundaries: list[int] = []
         self._numbers: list[int] = []
         self._index: dict[int, int] = {}

@@ -3,7 +3,7 @@
 import os
 import tempfile
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from c128basic import Machine
@@ -43,6 +43,8 @@ actions = st.one_of(
 
 
 @settings(max_examples=EXAMPLES)
+@example([b"POKE 118,1\r", b"GRAPHIC CLR\r"], 40)
+@example([b"POKE 46,64:POKE 118,1:GRAPHIC CLR\r", b"POKE 68,255:READ A\r", b"POKE 46,255\r"], 80)
 @given(st.lists(actions, min_size=3, max_size=14), st.sampled_from([40, 80]))
 def test_random_statements_and_keys(script, columns):
     with tempfile.TemporaryDirectory() as folder, Machine(columns=columns, drives={8: folder}) as m:
