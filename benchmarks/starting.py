@@ -1,4 +1,4 @@
-"""How long the command takes to start, and how that grows with the listing."""
+"""How long whole commands take, and how starting grows with the listing."""
 
 import sys
 import tempfile
@@ -32,6 +32,8 @@ def measure() -> list[tuple[str, str]]:
             (label, f"{command_seconds(COMMAND + words)[1]:.2f} s")
             for label, words in commands.items()
         ]
+        songs = command_seconds([*COMMAND, "play", "name-the-song", "--all", "-o", folder], 1)[1]
+        rows.append(("all 128 songs to WAV", f"{songs:.1f} s"))
     (seconds, size), (more_seconds, more_size) = _reading(5_000), _reading(50_000)
     growth = f"{more_seconds / seconds:.1f} times the time, {more_size / size:.1f} times the memory"
     return [*rows, ("reading 50 KB, against 5 KB", growth)]

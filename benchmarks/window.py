@@ -17,7 +17,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
-SECONDS = 5
+SECONDS = 8
+GAME = ROOT / "examples" / "numbers-up.bas"
 SPRITES = """10 FOR S=1 TO 8:SPRITE S,1,S+1:MOVSPR S,S*40#S:NEXT
 20 SOUND 1,RND(1)*9000,9:PRINT RND(1);:GET A$:GOTO 20"""
 SCROLLING = "10 SOUND 1,RND(1)*9000,9:FOR I=1 TO 40:PRINT CHR$(205+RND(1)*2);:GET A$:NEXT:GOTO 10"
@@ -31,6 +32,13 @@ def measure() -> list[tuple[str, str]]:
     return [
         (label, _in_window(*probe))
         for label, *probe in (
+            (
+                "Numbers Up, from its menu into play",
+                "frames",
+                GAME.read_text("utf-8"),
+                "--keys",
+                "n ",
+            ),
             ("80 columns scrolling, with sound", "frames", SCROLLING),
             ("40 columns with eight sprites and sound", "frames", SPRITES),
             ("at READY, drawing aside", "load", "10 END"),
@@ -44,7 +52,7 @@ def measure() -> list[tuple[str, str]]:
 def _in_window(probe: str, listing: str, *options: str) -> str:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        (folder / "probe.bas").write_text(listing)
+        (folder / "probe.bas").write_text(listing, "utf-8")
         if sys.platform == "linux":
             from tests.sound.loudspeaker import Loudspeaker
 
