@@ -13,7 +13,9 @@ from c128basic.chips import vic_picture
 from tests.front.command import until, write
 from tests.front.desktop import HEIGHT, WIDTH, Window, desktop
 
-pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb, xdotool and xclip")
+pytestmark = pytest.mark.skipif(
+    not all(map(shutil.which, ["Xvfb", "xdotool", "xclip"])), reason="needs Xvfb, xdotool and xclip"
+)
 
 LIGHT_CYAN, DARK_RED = (85, 255, 255), (170, 0, 0)
 
