@@ -159,7 +159,7 @@ def test_clipboard_and_dropped_file(open_window, tmp_path):
     window.press("ctrl+v")
     window.shows("20 PRINT")
     window.type("run\n")
-    window.shows("Hi ├")
+    window.shows("Hi ├\n\nready.")
     window.press("ctrl+shift+c")
     until(lambda: window.desktop.call(*clipboard, "-o").endswith("Hi ├\n\nready.\n"))
 
