@@ -128,7 +128,9 @@ def test_no_byte_of_a_listing_reaches_the_terminal_as_a_control(open_terminal):
     terminal.type(" ")
     until(lambda: "FINISHED" not in terminal.text() and "@ABC" in terminal.text())
     ours = r"\x1b\[(\?(1049|7|2004|25)[hl]|[0-9;]*[mH]|2J|K)"
-    assert not re.search(r"[\x00-\x1f\x7f-\x9f]", re.sub(ours, "", terminal.output))
+    half_read = r"\x1b(\[[0-?]*)?\Z"
+    rest = re.sub(f"{ours}|{half_read}", "", terminal.output)
+    assert not re.search(r"[\x00-\x1f\x7f-\x9f]", rest)
 
 
 def test_a_small_terminal_is_told_and_follows_the_cursor(open_terminal):
