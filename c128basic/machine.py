@@ -26,7 +26,7 @@ from c128basic.clock import FOR_KEY, Clock
 from c128basic.compiler.expressions import RESERVED
 from c128basic.compiler.primitives import LONGEST_STRING
 from c128basic.costs import interpreter as costs
-from c128basic.errors import BasicError, Error, InputError
+from c128basic.errors import BasicError, Error
 from c128basic.kernal.channels import Channels
 from c128basic.kernal.editor import Editor
 from c128basic.kernal.jiffies import JIFFIES_PER_DAY, Jiffies
@@ -170,12 +170,7 @@ class Machine:
         if self.running:
             self._abandon()
             self._prompt.ready()
-        try:
-            self.parts.program.load(listing.body)
-        except BasicError:
-            raise InputError(
-                f"{listing.name}: its {len(listing.body)} bytes do not fit in a C128's memory"
-            ) from None
+        self.parts.program.load_file(listing.name, listing.body)
         self.parts.vm.clear()
 
     def start(self) -> None:

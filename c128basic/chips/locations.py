@@ -3,6 +3,8 @@
 Any that two modules need is here. One that a single part owns stands beside that part's code.
 """
 
+TOP_OF_BANK = 0xFF00  # the MMU's registers come next
+
 # BASIC
 FILE_NUMBER = 21  # the current file; from 128 up, a line feed follows each RETURN
 LOWEST_STRING = 53

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from c128basic.cli import COMMANDS
 from c128basic.drives.launch import read_program, split_spec
-from c128basic.errors import BasicError, InputError
+from c128basic.errors import InputError
 from c128basic.files import atomic_write
 from c128basic.frontends.screens import starting_columns
 from c128basic.frontends.session import Start
@@ -59,11 +59,7 @@ def switch_on(options: argparse.Namespace, file: str) -> Start:
     if options.profile:
         machine.parts.vm.start_profile()
     if listing:
-        try:
-            machine.parts.program.load(listing.body)
-        except BasicError:
-            size = len(listing.body)
-            raise InputError(f"{listing.name}: its {size} bytes do not fit in a C128") from None
+        machine.parts.program.load_file(listing.name, listing.body)
         machine.start()
     machine.type(options.keys)
     return Start(machine, file, os.path.basename(file), source, listing, watcher)

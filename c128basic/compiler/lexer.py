@@ -7,16 +7,10 @@ from typing import Any, NamedTuple
 from ply import lex
 
 from c128basic.compiler.rules import rule
-from c128basic.listing.keywords import BY_TOKEN
-from c128basic.listing.program import HIGHEST_LINE_NUMBER
+from c128basic.listing.keywords import BY_TOKEN, Kind
+from c128basic.listing.program import HIGHEST_LINE_NUMBER, line_number_value
 
 # fmt: off
-FUNCTIONS = frozenset({
-    "SGN", "INT", "ABS", "USR", "FRE", "POS", "SQR", "RND", "LOG", "EXP", "COS", "SIN", "TAN",
-    "ATN", "PEEK", "LEN", "STR$", "VAL", "ASC", "CHR$", "LEFT$", "RIGHT$", "RGR", "RCLR", "JOY",
-    "RDOT", "DEC", "HEX$", "ERR$", "INSTR", "POT", "BUMP", "PEN", "RSPPOS", "RSPRITE", "RSPCOLOR",
-    "XOR", "RWINDOW", "POINTER",
-})
 # In these, a letter starts a parameter: D0 is drive 0 and not a variable.
 LETTERED = frozenset({
     "APPEND", "BACKUP", "BLOAD", "BOOT", "BSAVE", "CATALOG", "COLLECT", "CONCAT", "COPY", "DCLEAR",
@@ -24,11 +18,11 @@ LETTERED = frozenset({
     "SCRATCH",
 })
 _TYPES = {
+    **{word.name: "FUNCTION" for word in BY_TOKEN.values() if word.kind is Kind.FUNCTION},
     "+": "PLUS", "-": "MINUS", "*": "TIMES", "/": "DIVIDE", "^": "POWER", "MID$": "MID",
     "GOTO": "JUMP", "GOSUB": "JUMP", "DO": "LOOP", "WHILE": "SENSE", "UNTIL": "SENSE",
     "REM": "BARE", "DATA": "BARE", "RETURN": "BARE", "BEND": "BARE",
     "TAB(": "MARK", "SPC(": "MARK", "USING": "MARK", "BEGIN": "MARK",
-    **dict.fromkeys(FUNCTIONS, "FUNCTION"),
     **{name: name for name in (
         "AND", "OR", "NOT", "FN", "LET", "IF", "THEN", "ELSE", "FOR", "TO", "STEP", "NEXT", "ON",
         "LOOP", "EXIT", "DEF",
@@ -103,7 +97,7 @@ class _Rules:
 
     @rule(r"[0-9][0-9 ]*")
     def t_lines_LINE(self, token: Any) -> Any:
-        token.value = int(token.value.replace(" ", "").lstrip("0")[:6] or 0)
+        token.value = line_number_value(token.value.encode())
         if token.value > HIGHEST_LINE_NUMBER:
             token.type = "FAULT"
         return token

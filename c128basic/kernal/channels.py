@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from c128basic.chips.locations import LOAD_END, OUTPUT_DEVICE
+from c128basic.chips.locations import LOAD_END, OUTPUT_DEVICE, TOP_OF_BANK
 from c128basic.chips.memory import Memory
 from c128basic.clock import FOR_KEY, Clock, Waiting
 from c128basic.costs import disk as costs
@@ -32,7 +32,6 @@ LOAD_START = 0xAC
 LAST_FILE, LAST_SECONDARY, LAST_DEVICE = 0xB8, 0xB9, 0xBA
 FILE_TABLE = 0x362  # ten numbers, then their devices, then their secondary addresses
 MAX_FILES = 10
-LOAD_LIMIT = 0xFF00  # the MMU's registers come next
 
 _PRESS_PLAY, _PRESS_RECORD = b"\rPRESS PLAY ON TAPE", b"\rPRESS RECORD & PLAY ON TAPE"
 
@@ -249,7 +248,7 @@ class Channels:
             raise BasicError(Error.FILE_NOT_FOUND)
         if messages:
             self.write(b"\rVERIFYING" if verify else b"\rLOADING")
-        yield from self._wait(min(len(data), LOAD_LIMIT) * costs.LOAD_BYTE, stoppable=True)
+        yield from self._wait(min(len(data), TOP_OF_BANK) * costs.LOAD_BYTE, stoppable=True)
         self._ram[STATUS] = END_OF_FILE if whole else READ_TIMEOUT
         if not whole:
             raise BasicError(Error.FILE_READ)
@@ -269,7 +268,7 @@ class Channels:
         data = yield from self.fetch(device, name, verify=verify, messages=messages)
         start = int.from_bytes(data[:2], "little") if address is None else address
         span = range(start, start + len(data) - 2)
-        limit = LOAD_LIMIT if start < LOAD_LIMIT else LOAD_LIMIT + 0x10000
+        limit = TOP_OF_BANK if start < TOP_OF_BANK else TOP_OF_BANK + 0x10000
         for place, byte in zip(range(start, limit), data[2:], strict=False):
             if not verify:
                 self._memory.write(place & 0xFFFF, byte, bank)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from c128basic.errors import BasicError, Error
+
 BASIC_START = 0x1C01
 PROGRAM_ROOM = 0xFF00 - BASIC_START  # the MMU's registers come next
 HIGHEST_LINE_NUMBER = 63999
@@ -19,6 +21,19 @@ class Line(NamedTuple):
     def size(self) -> int:
         """The bytes that it takes in memory."""
         return _HEAD + len(self.tokens) + 1
+
+
+def line_number_value(digits: bytes) -> int:
+    """Spaces count for nothing. Six digits are too many already, so no more are read."""
+    return int(digits.replace(b" ", b"").lstrip(b"0")[:6] or 0)
+
+
+def checked_line_number(digits: bytes) -> int:
+    """The same, with the ROM's error for one that is too high."""
+    number = line_number_value(digits)
+    if number > HIGHEST_LINE_NUMBER:
+        raise BasicError(Error.SYNTAX)
+    return number
 
 
 def split_lines(body: bytes) -> list[Line]:

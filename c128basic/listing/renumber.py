@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from c128basic.errors import BasicError, Error
 from c128basic.listing.keywords import KEYWORDS
-from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
+from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line, checked_line_number
 
 _JUMPS = ("GOTO", "RUN", "GOSUB", "THEN", "RESTORE", "RESUME", "TRAP", "ELSE")
 # Like the ROM, this knows quotes but not REM or DATA, whose text holds no tokens unless shifted.
@@ -42,10 +42,7 @@ def _redirect(line: Line, changes: dict[int, int]) -> bytes:
     tokens = bytearray()
     done = 0
     for start, end in references(line.tokens):
-        digits = line.tokens[start:end].replace(b" ", b"").lstrip(b"0")
-        target = int(digits[:6] or b"0")
-        if target > HIGHEST_LINE_NUMBER:
-            raise BasicError(Error.SYNTAX)
+        target = checked_line_number(line.tokens[start:end])
         if target not in changes:
             raise BasicError(Error.UNRESOLVED_REFERENCE, line.number)
         spaces = b" " * line.tokens.count(b" ", start, end)  # those among the digits stay

@@ -9,7 +9,14 @@ from c128basic.errors import InputError
 from c128basic.listing.case import Case, detect_case, letters_for
 from c128basic.listing.decoding import LARGEST_FILE
 from c128basic.listing.escapes import ESCAPE
-from c128basic.listing.program import BASIC_START, END_LINK, HIGHEST_LINE_NUMBER, Line, link
+from c128basic.listing.program import (
+    BASIC_START,
+    END_LINK,
+    HIGHEST_LINE_NUMBER,
+    Line,
+    line_number_value,
+    link,
+)
 from c128basic.listing.text_line import LONGEST_LINE, LineFault, TextLine
 
 DIRECTIVE = ";c128basic:"
@@ -122,7 +129,7 @@ class TextFile:
 
     def _read_line(self, row: int, number: re.Match[str]) -> Source:
         text, indent = number.string, number.end()
-        value = int(number[1].replace(" ", "").lstrip("0")[:6] or "0")
+        value = line_number_value(number[1].encode())
         if value > (0xFFFF if self._verbatim else HIGHEST_LINE_NUMBER):
             raise self._fault(row, number.start(1), f"line numbers go up to {HIGHEST_LINE_NUMBER}")
         try:

@@ -6,7 +6,7 @@ from c128basic.clock import Waiting
 from c128basic.costs import interpreter as costs
 from c128basic.errors import BasicError, Break, Error
 from c128basic.kernal.jiffies import JIFFIES_PER_SECOND
-from c128basic.listing.program import HIGHEST_LINE_NUMBER
+from c128basic.listing.program import checked_line_number
 from c128basic.statements.family import Family, function, statement
 from c128basic.vm.arguments import Arguments
 from c128basic.vm.state import NO_TRAP
@@ -21,10 +21,7 @@ class CoreStatements(Family):
         vm = self.parts.vm
         vm.clear()
         if digits := _DIGITS.match(args.text.strip(b" ")):
-            number = int(digits[0].replace(b" ", b"").lstrip(b"0")[:6] or 0)
-            if number > HIGHEST_LINE_NUMBER:
-                raise BasicError(Error.SYNTAX)
-            vm.destination = vm.step_of_line(number)
+            vm.destination = vm.step_of_line(checked_line_number(digits[0]))
             vm.enter_program()
         else:
             vm.start()

@@ -9,7 +9,7 @@ from c128basic.costs import editor as costs
 from c128basic.errors import BasicError, Break, Error
 from c128basic.listing.codes import CLEAR, HOME
 from c128basic.listing.keywords import KEYWORDS
-from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
+from c128basic.listing.program import Line, checked_line_number
 from c128basic.listing.renumber import renumber
 from c128basic.listing.tokens import expand
 from c128basic.statements.family import Family, function, statement
@@ -29,9 +29,9 @@ def _line_number(text: bytes) -> int | None:
     digits = text.replace(b" ", b"")
     if not digits:
         return None
-    if not digits.isdigit() or (number := int(digits.lstrip(b"0")[:6] or 0)) > HIGHEST_LINE_NUMBER:
+    if not digits.isdigit():
         raise BasicError(Error.SYNTAX)
-    return number
+    return checked_line_number(digits)
 
 
 def _line_range(args: Arguments) -> tuple[range, bool]:

@@ -4,14 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from c128basic.chips.locations import LOWEST_STRING
+from c128basic.chips.locations import LOWEST_STRING, TOP_OF_BANK
 from c128basic.chips.memory import COMMON_END, Mirror
 from c128basic.numbers.packed import pack, unpack
 from c128basic.vm.state import Definition, State
 from c128basic.vm.variables import VARIABLE_BYTES, Array, compact, string_bytes
 
 _ARRAYS_POINTER, _END_POINTER = 49, 51
-_TOP_OF_BANK = 0xFF00
 
 Owner = tuple[str, int | None]  # a name, and for an element its index
 
@@ -32,7 +31,7 @@ class Layout:
         self._ram = state.memory.ram1
         self._forget()
         state.on_clear.append(self._forget)
-        state.memory.add_mirror(1, Mirror(COMMON_END, _TOP_OF_BANK, self.publish, self._absorb))
+        state.memory.add_mirror(1, Mirror(COMMON_END, TOP_OF_BANK, self.publish, self._absorb))
         state.memory.add_mirror(0, Mirror(_ARRAYS_POINTER, LOWEST_STRING + 2, self.publish, None))
 
     def _forget(self) -> None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from c128basic.chips.locations import PROGRAM_END
+from c128basic.chips.locations import PROGRAM_END, TOP_OF_BANK
 from c128basic.chips.memory import Memory, Mirror
-from c128basic.errors import BasicError, Error
+from c128basic.errors import BasicError, Error, InputError
 from c128basic.listing.program import BASIC_START, END_LINK, Line, link, split_lines, tail
 
 _START, _LIMIT = 45, 4626
-_TOP_OF_BANK = 0xFF00
 
 
 class Program:
@@ -17,10 +16,10 @@ class Program:
         self.on_change: list[Callable[[], None]] = []
         self.shift = 0  # how far GRAPHIC has moved it
         memory.set_word(_START, BASIC_START)
-        memory.set_word(_LIMIT, _TOP_OF_BANK)
+        memory.set_word(_LIMIT, TOP_OF_BANK)
         self.erase()
         memory.add_mirror(0, Mirror(_START, _START + 2, None, lambda _: self.changed()))
-        memory.add_mirror(0, Mirror(BASIC_START - 1, _TOP_OF_BANK, None, self._poked))
+        memory.add_mirror(0, Mirror(BASIC_START - 1, TOP_OF_BANK, None, self._poked))
 
     @property
     def start(self) -> int:
@@ -50,6 +49,15 @@ class Program:
 
     def load(self, body: bytes) -> None:
         self._write(self.start, link(split_lines(body), self.start) + tail(body))
+
+    def load_file(self, name: str, body: bytes) -> None:
+        """The same for a file that the host supplies, which BASIC cannot be blamed for."""
+        try:
+            self.load(body)
+        except BasicError:
+            raise InputError(
+                f"{name}: its {len(body)} bytes do not fit in a C128's memory"
+            ) from None
 
     def replace(self, lines: Iterable[Line]) -> None:
         """Put other lines in place of these. Machine code behind them moves along."""

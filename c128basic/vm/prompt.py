@@ -10,7 +10,7 @@ from c128basic.errors import BasicError, Error, Unsupported
 from c128basic.kernal.channels import Channels
 from c128basic.kernal.keyboard import Keyboard
 from c128basic.listing.codes import CURSOR_RIGHT
-from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line
+from c128basic.listing.program import HIGHEST_LINE_NUMBER, Line, checked_line_number
 from c128basic.listing.tokens import Part, crunch, stored_spans
 from c128basic.vm.interpreter import Halted, Interpreter
 from c128basic.vm.line_io import LineIO
@@ -78,9 +78,7 @@ class Prompt:
         vm.clock.spend(costs.TYPED_BYTE * len(typed) + _search_cost(tokens))
         if not numbered:
             return vm.steps.type_line(tokens) if typed.strip(b" ") else None
-        line = Line(int(numbered[1].replace(b" ", b"")), tokens)
-        if line.number > HIGHEST_LINE_NUMBER:
-            raise BasicError(Error.SYNTAX)
+        line = Line(checked_line_number(numbered[1]), tokens)
         vm.program.enter(line)
         vm.reset_stack()
         increment = vm.memory.word(AUTO_STEP)

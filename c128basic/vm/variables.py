@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
+from c128basic.chips.locations import TOP_OF_BANK
 from c128basic.chips.memory import Memory
 from c128basic.clock import Clock
 from c128basic.compiler.expressions import RESERVED
@@ -74,7 +75,7 @@ class Variables:
         self.set_time: Callable[[bytes], None] = lambda text: None
         self.latest: object = 0  # the last value computed, which IF A$ tests instead of A$
         memory.set_word(BOTTOM_POINTER, 0x0400)
-        memory.set_word(TOP_POINTER, 0xFF00)
+        memory.set_word(TOP_POINTER, TOP_OF_BANK)
         self.clear()
 
     def clear(self) -> None:
