@@ -33,6 +33,10 @@ def add_score_options(parser: argparse.ArgumentParser, melody_only: bool = False
         metavar="A,B,C",
         help="only these tracks, voices or parts, by number or name",
     )
+    group.add_argument(
+        "--no-repeats", action="store_true", help="play each passage once, with its last ending"
+    )
+    group.add_argument("--no-jumps", action="store_true", help="play on past D.C. and D.S.")
     if melody_only:
         parser.set_defaults(instruments=(), chords=False)
         return

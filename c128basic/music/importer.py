@@ -107,22 +107,26 @@ def _read_score(data: bytes, name: str, choices: Choices) -> "Piece | None":
     from dataclasses import replace
 
     from c128basic.music.arranging.adapting import as_chosen
+    from c128basic.music.written.route import Route
 
+    route = Route(takes_repeats=not choices.no_repeats, takes_jumps=not choices.no_jumps)
     if form is ScoreFormat.ABC:
         from c128basic.music.abc.reader import read_abc
 
-        piece = read_abc(decode_text(data), name, choices.tune)
+        piece = read_abc(decode_text(data), name, choices.tune, route)
     elif choices.tune is not None:
         raise InputError(f"{name}: this file holds one piece; --tune is for ABC files")
     elif form is ScoreFormat.MIDI:
         from c128basic.music.midi.reader import read_midi
 
+        if not all(route):
+            raise InputError(f"{name}: a MIDI file has no repeats or jumps to leave out")
         piece = read_midi(data, name)
     else:
         need_music21(name)
         from c128basic.music.musicxml.reader import read_musicxml
 
-        piece = read_musicxml(data, name)
+        piece = read_musicxml(data, name, route)
     if not piece.notes:
         raise InputError(f"{name}: no notes to play")
     if re.fullmatch(_NO_TITLE, piece.title):

@@ -15,6 +15,7 @@ from c128basic.music.score import COMMON_TIME, Piece, counted
 from c128basic.music.written.events import PartLabel, Sign, Tempo
 from c128basic.music.written.jumps import sign_of
 from c128basic.music.written.playing import play_through
+from c128basic.music.written.route import WHOLE_ROUTE, Route
 
 _LONGEST_TUNE = 300_000  # characters: several times what a program can hold
 
@@ -61,7 +62,7 @@ class _Declaration(NamedTuple):
     directives: list[str]
 
 
-def read_abc(text: str, name: str, wanted: str | None = None) -> Piece:
+def read_abc(text: str, name: str, wanted: str | None = None, route: Route = WHOLE_ROUTE) -> Piece:
     """`wanted` is a tune's X: number or (part of) its title; the default is the first."""
     defaults, tunes = split_book(text)
     if not tunes:
@@ -80,7 +81,7 @@ def read_abc(text: str, name: str, wanted: str | None = None) -> Piece:
     if cut:
         reader.remarks.append(f"joined {counted(cut, 'symbol')} that a line break had cut in two")
     reader.read(defaults + lines)
-    return replace(reader.piece(place), title=title, author=author)
+    return replace(reader.piece(place, route), title=title, author=author)
 
 
 class _AbcReader:
@@ -126,7 +127,7 @@ class _AbcReader:
         if self._chord is not None:
             raise self._error(self._chord_place, "this chord has no closing ]")
 
-    def piece(self, place: str) -> Piece:
+    def piece(self, place: str, route: Route) -> Piece:
         if not self._voices:
             raise InputError(f"{place}: this tune has no K: line")
         voices = list(self._voices.values())
@@ -144,7 +145,7 @@ class _AbcReader:
         if uneven := sum(voice.uneven_pairs for voice in voices):
             self.remarks.append(f"ignored {counted(uneven, 'sign')} > or < between unequal notes")
         self.remarks += [f"dropped {counted(count, what)}" for what, count in self._dropped.items()]
-        piece = play_through([voice.events for voice in voices], place, order)
+        piece = play_through([voice.events for voice in voices], place, route, order)
         meter = self._header.meter or COMMON_TIME
         first_bar = next((voice.first_bar for voice in voices if voice.first_bar), 0)
         return replace(

@@ -10,11 +10,13 @@ class Choices(NamedTuple):
     tracks: tuple[str, ...] = ()  # numbers or names, in the order of the voices
     instruments: tuple[int | None, ...] = ()  # PLAY's envelope for each voice
     chords: bool = False  # play chord symbols on idle voices
+    no_repeats: bool = False
+    no_jumps: bool = False  # D.C. and D.S.
 
     def first_option(self) -> str | None:
         """The name of an option that was given, for a message."""
         given = (name for name, value in self._asdict().items() if value not in (None, 0, ()))
-        return next((f"--{name}" for name in given), None)
+        return next((f"--{name.replace('_', '-')}" for name in given), None)
 
 
 NO_CHOICES = Choices()

@@ -29,13 +29,14 @@ from c128basic.music.written import events
 from c128basic.music.written.events import BarLine, Chord, Ending, ScoreEvent, ScoreMark, Sign
 from c128basic.music.written.jumps import sign_of
 from c128basic.music.written.playing import play_through
+from c128basic.music.written.route import WHOLE_ROUTE, Route
 
 _MOST_TURNS = 16
 _FASTEST_BPM = 10_000
 _SNARE_DRUM, _BASS_DRUM, _HI_HAT = 38, 36, 42  # General MIDI's keys
 
 
-def read_musicxml(data: bytes, name: str) -> Piece:
+def read_musicxml(data: bytes, name: str, route: Route = WHOLE_ROUTE) -> Piece:
     xml = ScoreXml(data, name)
     root = xml.root
     _check_meters(xml)
@@ -43,7 +44,7 @@ def read_musicxml(data: bytes, name: str) -> Piece:
     score = _parsed(xml)
     dropped: Counter[str] = Counter()
     staves, endings = list(score.parts), _endings(score)
-    piece = play_through([list(_events(staff, endings, dropped)) for staff in staves], name)
+    piece = play_through([list(_events(staff, endings, dropped)) for staff in staves], name, route)
     signature = score.recurse().getElementsByClass(TimeSignature).first()
     meter = Meter(signature.numerator, signature.denominator) if signature else COMMON_TIME
     first = score.recurse().getElementsByClass(stream.Measure).first()

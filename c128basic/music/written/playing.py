@@ -11,13 +11,16 @@ from c128basic.music.score import Note, Piece, TempoMap, counted
 from c128basic.music.written.events import Chord, Harmony, ScoreEvent, ScoreMark, Tempo
 from c128basic.music.written.jumps import has_lost_jump, stretches
 from c128basic.music.written.repeats import in_playing_order
+from c128basic.music.written.route import Route
 
 _MOST_PLAYED = 300_000  # notes, rests and signs, with all repeats
 
 
-def play_through(voices: Sequence[Sequence[ScoreEvent]], place: str, order: str = "") -> Piece:
+def play_through(
+    voices: Sequence[Sequence[ScoreEvent]], place: str, route: Route, order: str = ""
+) -> Piece:
     """`order` names the parts to play, and `place` is for an error message."""
-    playing = _Playing(place)
+    playing = _Playing(place, route)
     for part, events in enumerate(voices, 1):
         playing.add_voice(part, events, order)
     return playing.piece()
@@ -26,8 +29,9 @@ def play_through(voices: Sequence[Sequence[ScoreEvent]], place: str, order: str 
 class _Playing:
     """All times are in beats, until the tempo of the whole piece is known."""
 
-    def __init__(self, place: str) -> None:
+    def __init__(self, place: str, route: Route) -> None:
         self._place = place
+        self._route = route
         self._notes: list[Note] = []
         self._harmony: list[Note] = []
         self._tempos: list[tuple[float, float]] = []
@@ -38,7 +42,7 @@ class _Playing:
         now = Fraction(0)
         ties: dict[tuple[int, Fraction], int] = {}  # a pitch and its end: its place in the notes
         symbols: list[tuple[float, Harmony]] = []
-        for event in in_playing_order(events, order):
+        for event in in_playing_order(events, order, self._route.takes_repeats):
             self._tally(len(event.pitches) or 1 if isinstance(event, Chord) else 1)
             if isinstance(event, Chord):
                 self._add_chord(event, part, now, ties)
@@ -47,7 +51,7 @@ class _Playing:
                 self._tempos.append((float(now), event.beat_seconds))
             elif isinstance(event, Harmony):
                 symbols.append((float(now), event))
-            else:
+            elif self._route.takes_jumps:
                 self._passes.setdefault(event, []).append(float(now))
         ends = [start for start, _ in symbols[1:]] + [float(now)]
         self._harmony = self._harmony or [
@@ -65,7 +69,9 @@ class _Playing:
             remarks.append("dropped a D.S. that has no segno before it")
         spans = list(stretches(self._passes))
         if jumps := len(spans) // 2:
-            remarks.append(f"followed {counted(jumps, 'jump')} of D.C. or D.S.")
+            remarks.append(
+                f"followed {counted(jumps, 'jump')} of D.C. or D.S.; --no-jumps plays on"
+            )
         tempo = TempoMap(changes=self._tempo_changes(spans))
         self._count = 0
         notes, harmony = (

@@ -13,7 +13,9 @@ from c128basic.music.written.events import (
 )
 
 
-def in_playing_order(events: Sequence[ScoreEvent], order: str) -> Iterator[Played]:
+def in_playing_order(
+    events: Sequence[ScoreEvent], order: str, takes_repeats: bool
+) -> Iterator[Played]:
     """`order` names the parts to play. Without one, all is played as it stands."""
     parts: dict[str, list[ScoreEvent]] = {"": []}
     label = ""
@@ -23,17 +25,17 @@ def in_playing_order(events: Sequence[ScoreEvent], order: str) -> Iterator[Playe
         parts.setdefault(label, []).append(event)
     if order:
         for label in filter(parts.__contains__, ["", *order]):
-            yield from _unfold(parts[label])
+            yield from _unfold(parts[label], takes_repeats)
     else:
-        yield from _unfold(events)
+        yield from _unfold(events, takes_repeats)
 
 
-def _unfold(events: Sequence[ScoreEvent]) -> Iterator[Played]:
+def _unfold(events: Sequence[ScoreEvent], takes_repeats: bool) -> Iterator[Played]:
     start, leads_to_ending = 0, _bars_before_endings(events)
     while start < len(events):
         body, endings, start = _section(events, start, leads_to_ending)
         turns = max((max(ending.turns) for ending, _ in endings), default=1)
-        for turn in range(1, turns + 1):
+        for turn in range(1 if takes_repeats else turns, turns + 1):
             yield from body
             yield from next((music for ending, music in endings if turn in ending.turns), [])
 

@@ -80,8 +80,30 @@ def test_the_options_reach_the_import():
 
 
 @pytest.mark.parametrize(
+    ("options", "pitches"),
+    [
+        ("", [60, 62, 60, 64, 65, 60, 62, 60, 64]),
+        ("--no-jumps", [60, 62, 60, 64, 65]),
+        ("--no-repeats", [60, 64, 65, 60, 64]),
+        ("--no-repeats --no-jumps", [60, 64, 65]),
+    ],
+)
+def test_repeats_and_jumps_can_be_left_out(options, pitches):
+    Path("t.abc").write_text("X:1\nK:C\n|: C |1 D :|2 E !fine!|| F !D.C.!|]\n")
+    assert main(["convert", "t.abc", "out.bas", *options.split()]) == 0
+    assert [note.pitch for note in heard(Path("out.bas").read_text())] == pitches
+
+
+def test_a_midi_file_has_no_repeats_to_leave_out(capsys):
+    Path("t.mid").write_bytes(midi_file([(0, 1, 60)]))
+    assert main(["convert", "t.mid", "out.bas", "--no-repeats"]) == 2
+    assert "t.mid: a MIDI file has no repeats" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
     ("arguments", "words"),
     [
+        ("play t.tune --no-jumps -o out.wav", "--no-jumps is for ABC, MIDI and MusicXML"),
         ("play t.tune --bpm 90 -o out.wav", "--bpm is for ABC, MIDI and MusicXML"),
         ("play CDE --chords -o out.wav", "--chords is for importing"),
         ("play CDE --stereo -o out.sid", "--stereo and --pan are for"),

@@ -9,6 +9,7 @@ from c128basic.music.importer import read_tune
 from c128basic.music.musicxml import library
 from c128basic.music.musicxml.container import packed
 from c128basic.music.musicxml.reader import read_musicxml
+from c128basic.music.written.route import Route
 
 FORWARD = '<barline location="left"><repeat direction="forward"/></barline>'
 BACKWARD = '<barline location="right"><repeat direction="backward"/></barline>'
@@ -63,6 +64,12 @@ def test_the_tags_the_meter_and_the_pickup():
     )
     piece = read_musicxml(score([note("C", 1), note("D")], head=head), "t")
     assert (piece.title, piece.author, piece.meter, piece.pickup) == ("Air", "Anon", (2, 4), 1)
+
+
+def test_repeats_can_be_left_out():
+    data = score([FORWARD + note("C"), ending(1, note("D")), ending(2, note("E"))])
+    notes = read_musicxml(data, "t", Route(takes_repeats=False)).notes
+    assert [each.pitch for each in notes] == [60, 64]
 
 
 def test_both_staves_of_a_piano_are_played():
