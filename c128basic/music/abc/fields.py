@@ -86,13 +86,13 @@ def is_percussion(text: str) -> bool:
 
 
 def parse_meter(text: str) -> Meter | None:
-    """None for free meter."""
+    """None for free meter. A word may come first, as in the Essen collection's FREI4/4."""
     text = text.replace(" ", "")
     if text.lower() in ("", "none"):
         return None
     if text.upper() in ("C", "C|"):
         return Meter(2, 2) if "|" in text else Meter(4, 4)
-    match = re.match(r"\(?([1-9]\d?(?:\+\d\d?)*)\)?/([1-9]\d?)(?!\d)", text)
+    match = re.match(r"[A-Za-z]*\(?([1-9]\d?(?:\+\d\d?)*)\)?/([1-9]\d?)(?!\d)", text)
     if not match:
         raise ValueError(f"'{text}' is not a meter, such as 6/8 or C")
     return Meter(sum(map(int, match[1].split("+"))), int(match[2]))

@@ -10,6 +10,7 @@ from c128basic.errors import InputError
 from c128basic.music.abc import fields
 from c128basic.music.abc.book import Rows, choose, rejoined, split_book, without_comment
 from c128basic.music.abc.directives import DIRECTIVE, obey
+from c128basic.music.abc.repeats import mend_repeats
 from c128basic.music.abc.voice import Voice, parse_length
 from c128basic.music.score import COMMON_TIME, Piece, counted
 from c128basic.music.written.events import PartLabel, Sign, Tempo
@@ -98,6 +99,7 @@ class _AbcReader:
         self._chord: list[tuple[int, Fraction]] | None = None  # between [ and ]
         self._chord_ties: set[int] = set()
         self._old_chords = 0
+        self._overfull_bars: list[int] = []  # their lines
         self._dropped: Counter[str] = Counter()
         self._place = self._chord_place = (1, 1)
 
@@ -134,12 +136,12 @@ class _AbcReader:
         order = self._order if set(self._order) <= set(self._labels) else ""
         if self._order and not order:
             self.remarks.append("the P: order names a part that is not there, so it is ignored")
-        if sum(voice.repeat_from_start(bool(order)) for voice in voices):
-            self.remarks.append("the first repeat has no |:, so it goes back to the start")
-        if unopened := max(voice.repeats_from_double_bars() for voice in voices):
-            self.remarks.append(f"took a double bar for the |: of {counted(unopened, 'repeat')}")
-        if spare := max(voice.repeats_after_last_endings() for voice in voices):
-            self.remarks.append(f"ignored the :| that closes {counted(spare, 'last ending')}")
+        if order and (unplayed := sorted(set(self._labels) - set(order))):
+            self.remarks.append(f"the P: order leaves out part {', '.join(unplayed)}")
+        self.remarks += mend_repeats([voice.events for voice in voices], bool(order))
+        if lines := self._overfull_bars:
+            bars = counted(len(lines), "bar")
+            self.remarks.append(f"found {bars} longer than the meter, first in line {lines[0]}")
         if self._old_chords:
             self.remarks.append(f"read {counted(self._old_chords, 'chord')} between + signs")
         if uneven := sum(voice.uneven_pairs for voice in voices):
@@ -206,6 +208,13 @@ class _AbcReader:
                 self._voice.events.append(Tempo(seconds))
         elif letter == "P" and in_header:
             self._order = fields.parse_order(value)
+        elif letter == "P" and value[1:] and (sign := sign_of(value)):
+            if self._order:
+                self.remarks.append(
+                    f"the P: in line {self._place[0]} is a sign, and starts no part"
+                )
+            else:
+                self._voice.add_sign(sign)
         elif letter == "P" and re.fullmatch(r"[A-Z](\W.*)?", value):
             self._labels.append(value[0])
             self._start_part()
@@ -276,17 +285,17 @@ class _AbcReader:
             case "note":
                 pitch = voice.pitch(symbol["accidental"], symbol["letter"], symbol["octave"])
                 if self._chord is None:
-                    voice.add_chord([pitch], parse_length(symbol["length"]), set())
+                    voice.add_chord([pitch], self._length(symbol["length"]), set())
                 else:
-                    self._chord.append((pitch, parse_length(symbol["length"])))
+                    self._chord.append((pitch, self._length(symbol["length"])))
             case "rest" if text[0] in "ZX":
-                voice.add_silent_bars(parse_length(text[1:]))
+                voice.add_silent_bars(self._length(text[1:]))
             case "rest" if self._chord is None:
-                voice.add_chord([], parse_length(text[1:]), set())
+                voice.add_chord([], self._length(text[1:]), set())
             case "open":
                 self._chord, self._chord_ties = [], set()
             case "close":
-                self._close_chord(parse_length(text[1:]))
+                self._close_chord(self._length(text[1:]))
             case "tie" if self._chord:
                 self._chord_ties.add(self._chord[-1][0])
             case "tie":
@@ -294,6 +303,8 @@ class _AbcReader:
             case "field":
                 self._field(text[1], text[3:-1].strip())
             case "bar":
+                if voice.is_bar_overfull:
+                    self._overfull_bars.append(self._place[0])
                 voice.add_bar("|:" if text.strip() == ":" else text)  # "||" ended the line before
             case "parted_repeat":  # a text stands between the dots and their bar line
                 voice.add_bar(":|")
@@ -316,6 +327,12 @@ class _AbcReader:
             case "text" | "decoration":
                 self._annotation(text)
 
+    def _length(self, text: str) -> Fraction:
+        length = parse_length(text)
+        if re.search(r"/\d+/", text):
+            self.remarks.append(f"read the length {text} in line {self._place[0]} as {length}")
+        return length
+
     def _close_chord(self, times: Fraction) -> None:
         if self._chord:  # a chord is as long as its first note
             pitches = list(dict.fromkeys(pitch for pitch, _ in self._chord))
@@ -337,3 +354,5 @@ class _AbcReader:
             self._dropped["fermata"] += 1
         elif re.fullmatch(r"[~MPRT]|.(trill|roll|turn|\w*mordent|pralltriller).", text):
             self._dropped["ornament"] += 1
+        elif re.fullmatch(r".(8v|15m)[ab]\(.", text):
+            self._dropped["octave line"] += 1

@@ -5,15 +5,7 @@ from fractions import Fraction
 
 from c128basic.music.abc.fields import ACCIDENTALS
 from c128basic.music.score import COMMON_TIME, Meter
-from c128basic.music.written.events import (
-    BarLine,
-    Chord,
-    Ending,
-    PartLabel,
-    ScoreEvent,
-    ScoreMark,
-    Sign,
-)
+from c128basic.music.written.events import BarLine, Chord, Ending, ScoreEvent, ScoreMark, Sign
 from c128basic.play.notation import SEMITONES
 
 _MOST_TURNS = 16
@@ -110,6 +102,7 @@ class Voice:
 
     def add_silent_bars(self, bars: Fraction) -> None:
         self._append(Chord(bars * Fraction(*self.meter or COMMON_TIME)))
+        self._bar.clear()  # they are whole bars, and no upbeat
 
     def tie(self) -> None:
         """After a staccato note it is a fiddler's bowing mark, and both notes sound."""
@@ -171,55 +164,9 @@ class Voice:
             turns.update(range(int(first), int(last or first) + 1))
         self.events.append(Ending(turns))
 
-    def repeat_from_start(self, has_order: bool) -> bool:
-        """Make a first repeat that has no |: go back to the start, past any double bars.
-
-        ABC allows either; this is what abc2midi does. Only where the header puts the parts in
-        an order does a repeat stay within its part. Returns whether a double bar is passed.
-        """
-        doubles, has_begun = set(), False
-        for at, event in enumerate(self.events):
-            if isinstance(event, Chord):
-                has_begun = True
-            elif event is BarLine.DOUBLE and has_begun:
-                doubles.add(at)
-            elif event is BarLine.END_REPEAT or isinstance(event, Ending):
-                self.events = [each for at, each in enumerate(self.events) if at not in doubles]
-                return bool(doubles)
-            elif event is BarLine.START_REPEAT or (
-                isinstance(event, PartLabel) and has_order and has_begun
-            ):
-                break
-        return False
-
-    def repeats_from_double_bars(self) -> int:
-        """How many repeats have no |: and so go back to a double bar. Programs differ on those."""
-        count = 0
-        start: BarLine | None = None
-        for event in self.events:
-            if event is BarLine.END_REPEAT:
-                count += start is BarLine.DOUBLE
-                start = event
-            elif isinstance(event, BarLine) and start is not BarLine.START_REPEAT:
-                start = event
-        return count
-
-    def repeats_after_last_endings(self) -> int:
-        """How many :| close the last numbered ending, and so have no turn left to go back for."""
-        signs = [event for event in self.events if isinstance(event, Ending | BarLine)]
-        count = highest = 0
-        for at, sign in enumerate(signs):
-            if isinstance(sign, Ending):
-                following = signs[at + 1 : at + 3]
-                count += (
-                    following[:1] == [BarLine.END_REPEAT]
-                    and min(sign.turns) > highest > 0
-                    and not any(
-                        isinstance(each, Ending) and 1 not in each.turns for each in following
-                    )
-                )
-                highest = max(*sign.turns, 0 if 1 in sign.turns else highest)
-        return count
+    @property
+    def is_bar_overfull(self) -> bool:
+        return bool(self.meter and self._bar_length > Fraction(*self.meter))
 
     @property
     def _bar_length(self) -> Fraction:

@@ -8,8 +8,8 @@ from c128basic.music.written.events import ScoreMark, Sign
 
 # For a decoration, or a text in quotes.
 _SPELLINGS = (
-    (Sign.DA_CAPO, r"(?<![a-z.])D\. ?C\b|da ?capo"),
-    (Sign.DAL_SEGNO, r"(?<![a-z.])D\. ?S\b|dal ?segno"),
+    (Sign.DA_CAPO, r"(?<![a-z.])(D\. ?C|(?-i:DC))\b|da ?capo"),
+    (Sign.DAL_SEGNO, r"(?<![a-z.])(D\. ?S|(?-i:DS))\b|dal ?segno"),
     (Sign.SEGNO, r"^[\W_]*segno\W*$|^\W*(?-i:S)\W*$"),
     (Sign.CODA, r"^[\W_]*(to |da)?coda\W*$|^(?-i:O)$"),
     (Sign.FINE, r"^[\W_]*fine\W*$"),

@@ -91,6 +91,10 @@ def test_keys_and_modes(key, expected):
         ("C #D ;E ?F @G|", "C D E F G"),
         ("%%MIDI transpose -2\nD E ^F G", "C D E F"),
         ("C | D\n :| E", "C D C D E"),
+        ("|: C |] |: D :|", "C C D D"),
+        ("|: |: C :|", "C C"),
+        ('C !fine!| D "DC al Fine"|]', "C D C"),
+        ("C\nP:Fine\nD | E\nP:D.C.\nF |]", "C D E F C D"),
         ("|: C |\\\n1 D :|2 E", "C D C E"),
         ("|: C | D [|]:| E", "C D C D E"),
         ("C :| D ||\n: E :|", "C C D E E"),
@@ -136,6 +140,7 @@ def test_onsets_and_end(music, times):
     [
         ("M:4/4", 0.25),
         ("M:2/4", 0.125),
+        ("M: FREI2/4", 0.125),
         ("M:C|\nQ:1/2=60", 0.25),
         ('M:6/8\nQ:"Lively" 3/8=100', 0.2),
         ("Q:240\nL:1/4", 0.25),
@@ -159,6 +164,13 @@ def test_a_transposition_in_the_header_is_for_all_voices():
         ("L:1/4\nQ:60\nK:C\nC || D | E | F | G || A :|", 12, "goes back to the start"),
         ("L:1/4\nQ:60\nK:C\nC :| D || E :|", 5, "took a double bar for the |: of 1 repeat"),
         ("L:1/4\nQ:60\nK:C\nC [1 D :|[2 E :| F", 5, "ignored the :| that closes 1 last ending"),
+        ("L:1/4\nQ:60\nK:C\n|: C |: D :|", 4, "took the next |: for the :| of 1 repeat"),
+        ("L:1/4\nQ:60\nK:C\nC :: D |]", 3, "played 1 repeat once, as no :| closes it"),
+        ("L:1/4\nQ:60\nK:C\nC- |1 C :|2 C |]", 4, "tied 1 note into a later ending"),
+        ("L:1/4\nQ:60\nP:A\nK:C\nP:A\nC|\nP:B\nD|", 1, "the P: order leaves out part B"),
+        ("M:2/4\nL:1/4\nQ:60\nK:C\nC|\nCDE|", 4, "1 bar longer than the meter, first in line 7"),
+        ("L:1/4\nQ:60\nK:C\nC/4/", 0.125, "read the length /4/ in line 5 as 1/8"),
+        ("L:1/4\nQ:60\nK:C\n!8va(!C!8va)!", 1, "dropped 1 octave line"),
         ("L:1/4\nQ:60\nK:C\nC +CE+", 2, "read 1 chord between + signs"),
         ("L:1/4\nQ:60\nK:C\nC D !D.C.!|", 4, "followed 1 jump of D.C. or D.S."),
         ("L:1/4\nQ:60\nK:C\nC D\n2|", 3, "joined 1 symbol that a line break had cut in two"),
@@ -175,6 +187,11 @@ def test_what_programs_differ_on_gets_a_remark(text, seconds, remark):
     "music", ["|: C [1 D :|", "|: C [1 D :| [2 E :| [3 F |]", "|: C [1,3 D :| [2 E :|"]
 )
 def test_an_ending_with_a_turn_after_it_gets_no_remark(music):
+    assert read(music).remarks == []
+
+
+@pytest.mark.parametrize("music", ["|: C ::", "Z4 | C4 & E4 | C |", "C- |1 C :|2 D |]"])
+def test_sound_notation_gets_no_remark(music):
     assert read(music).remarks == []
 
 
@@ -198,6 +215,8 @@ def test_a_tune_of_a_megabyte_is_refused_unread():
 def test_parts_play_in_the_order_of_the_header():
     assert names(read("P:A\nC:|\nP:B\nD|", header="P:(AB)2.B\n")) == "C C D C C D D"
     assert names(read("P:A\nC||\nP:B\nD:|", header="P:AB\n")) == "C D D"
+    assert names(read("P:A\nC|\nP:B\nD\nP:D.C.\nE|", header="P:ABA\n")) == "C D E C"
+    assert names(read("P:O\nC|\nP:S\nD|", header="P:OSS\n")) == "C D D"
     assert names(read("P:A\nC|\nP:B\nD|", header="P:twice through\n")) == "C D"
 
 
