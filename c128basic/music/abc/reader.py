@@ -1,7 +1,6 @@
 """Reads a tune from a file in ABC notation. Only the chosen tune has to be sound."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from c128basic.music.abc import fields
 from c128basic.music.abc.book import Rows, choose, rejoined, split_book, without_comment
 from c128basic.music.abc.directives import DIRECTIVE, obey
 from c128basic.music.abc.repeats import mend_repeats
+from c128basic.music.abc.symbols import TURNS, symbol_at
 from c128basic.music.abc.voice import Voice, parse_length
 from c128basic.music.score import COMMON_TIME, Piece, counted
 from c128basic.music.written.events import PartLabel, Sign, Tempo
@@ -22,38 +22,6 @@ _LONGEST_TUNE = 300_000  # characters: several times what a program can hold
 
 _FIELD = re.compile(r"([A-Za-z+]):(?![|:])(.*)")
 _SECOND_FIELD = re.compile(r"\s([KLMQ]):")
-_NOTE = r"(?P<accidental>\^\^?|__?|=|)(?P<letter>[A-Ga-g])(?P<octave>[,']*)(?P<length>[\d/]*)"
-_SYMBOL = re.compile(
-    rf"""
-      (?P<note>{_NOTE})
-    | (?P<rest>[zxZX][\d/]*)
-    | (?P<field>\[[A-Za-z]:[^\]]*\])
-    | (?P<ending>(?:\[|(?<=[|:]))\d{{1,3}}(?:[,-]\d{{1,3}})*\.?)
-    | (?P<bar>(?:\[?\|[|\]](?=:+\|))?:*\[?\|[|\]]*:*|::+\]?|:\]|^\s*:(?![|:\]]))
-    | (?P<parted_repeat>:(?=(?:"[^"]*")+\[?\|))
-    | (?P<open>\[)
-    | (?P<close>\][\d/]*)
-    | (?P<tie>-)
-    | (?P<broken>>{{1,3}}|<{{1,3}})
-    | (?P<tuplet>\(\d\d?(?::\d{{0,2}}){{0,2}})
-    | (?P<overlay>&)
-    | (?P<grace>\{{[^{{}}]*\}})
-    | (?P<text>"(?:\\.|[^"\\])*")
-    | (?P<old_chord>\+(?!f+\+)(?:[_^=]*[A-Ga-g][,'\d/ -]*)+\+)
-    | (?P<decoration>![^!\s|\[\]:]+!|\+[^+\s|]+\+|[~H-Wh-w])
-    | (?P<staccato>\.(?![|(\-]|\[\|))
-    | (?P<reserved>[\#;?@])
-    | (?P<mail>=(?:20)?\s*$)
-    | (?P<layout>\([,']|[\s().`\\$!*y])
-    """,
-    re.VERBOSE | re.ASCII,
-)
-_UNREADABLE = {
-    '"': "this quotation mark is not closed",
-    "{": "these grace notes have no closing }",
-    **dict.fromkeys("^_=", "this accidental has no note after it"),
-    **dict.fromkeys("0123456789/", "this length has no note before it"),
-}
 
 
 class _Declaration(NamedTuple):
@@ -98,9 +66,7 @@ class _AbcReader:
         self._tempo = ""
         self._chord: list[tuple[int, Fraction]] | None = None  # between [ and ]
         self._chord_ties: set[int] = set()
-        self._old_chords = 0
-        self._overfull_bars: list[int] = []  # their lines
-        self._dropped: Counter[str] = Counter()
+        self._counted: dict[tuple[str, str], list[int]] = {}  # a remark and its noun: the lines
         self._place = self._chord_place = (1, 1)
 
     def read(self, lines: Rows) -> None:
@@ -125,6 +91,11 @@ class _AbcReader:
     def _error(self, place: tuple[int, int], cause: str) -> InputError:
         return InputError(f"{self._name}:{place[0]}:{place[1]}: {cause}")
 
+    def _count(self, noun: str, remark: str = "dropped {}", times: int = 1) -> None:
+        """For one remark at the end. It is given the count with the noun, and the first `line`."""
+        for _ in range(times):
+            self._counted.setdefault((remark, noun), []).append(self._place[0])
+
     def _refuse_open_chord(self) -> None:
         if self._chord is not None:
             raise self._error(self._chord_place, "this chord has no closing ]")
@@ -139,14 +110,10 @@ class _AbcReader:
         if order and (unplayed := sorted(set(self._labels) - set(order))):
             self.remarks.append(f"the P: order leaves out part {', '.join(unplayed)}")
         self.remarks += mend_repeats([voice.events for voice in voices], bool(order))
-        if lines := self._overfull_bars:
-            bars = counted(len(lines), "bar")
-            self.remarks.append(f"found {bars} longer than the meter, first in line {lines[0]}")
-        if self._old_chords:
-            self.remarks.append(f"read {counted(self._old_chords, 'chord')} between + signs")
         if uneven := sum(voice.uneven_pairs for voice in voices):
             self.remarks.append(f"ignored {counted(uneven, 'sign')} > or < between unequal notes")
-        self.remarks += [f"dropped {counted(count, what)}" for what, count in self._dropped.items()]
+        for (remark, noun), lines in self._counted.items():
+            self.remarks.append(remark.format(counted(len(lines), noun), line=lines[0]))
         piece = play_through([voice.events for voice in voices], place, route, order)
         meter = self._header.meter or COMMON_TIME
         first_bar = next((voice.first_bar for voice in voices if voice.first_bar), 0)
@@ -169,7 +136,7 @@ class _AbcReader:
             self._music(line)
             self._voice.place_marks()
             return True
-        elif "|" in text:
+        elif "|" in text and not re.match(r"[H-Z] ", text):  # else a field that lacks its colon
             raise ValueError("music must come after the tune's K: line")
         return False
 
@@ -178,7 +145,7 @@ class _AbcReader:
         if self._declared and not self._voices:
             next(reversed(self._declared.values())).directives.append(text)
         elif lost := obey(text, self._voice):
-            self._dropped[lost] += 1
+            self._count(lost)
 
     def _field(self, letter: str, value: str) -> None:
         in_header = not self._voices
@@ -210,9 +177,7 @@ class _AbcReader:
             self._order = fields.parse_order(value)
         elif letter == "P" and value[1:] and (sign := sign_of(value)):
             if self._order:
-                self.remarks.append(
-                    f"the P: in line {self._place[0]} is a sign, and starts no part"
-                )
+                self._count("P: field", "took {} for a sign and not a part, first in line {line}")
             else:
                 self._voice.add_sign(sign)
         elif letter == "P" and re.fullmatch(r"[A-Z](\W.*)?", value):
@@ -265,12 +230,10 @@ class _AbcReader:
         at = 0
         while at < len(line) and line[at] != "%":
             self._place = (self._place[0], at + 1)
-            match = _SYMBOL.match(line, at)
-            if not match:
-                raise ValueError(_UNREADABLE.get(line[at], f"'{line[at]}' means nothing here"))
+            match = symbol_at(line, at)
             if match.lastgroup == "old_chord":  # old files have +CEG+ for [CEG]
                 line = f"{line[:at]}[{match[0][1:-1]}]{line[match.end() :]}"
-                self._old_chords += 1
+                self._count("chord", "read {} between + signs")
                 continue
             if self._chord is None:
                 self._chord_place = self._place
@@ -303,13 +266,13 @@ class _AbcReader:
             case "field":
                 self._field(text[1], text[3:-1].strip())
             case "bar":
-                if voice.is_bar_overfull:
-                    self._overfull_bars.append(self._place[0])
-                voice.add_bar("|:" if text.strip() == ":" else text)  # "||" ended the line before
-            case "parted_repeat":  # a text stands between the dots and their bar line
-                voice.add_bar(":|")
+                self._bar_line(text.strip(), opens_line=symbol.start() == 0)
             case "ending":
                 voice.add_ending(text.strip("[."))
+            case "named_ending" if re.fullmatch(TURNS, text[2:-1].rstrip(".")):
+                voice.add_ending(text[2:-1])
+            case "named_ending":
+                self._annotation(text[1:])
             case "broken":
                 voice.break_rhythm(text)
             case "tuplet":
@@ -319,19 +282,27 @@ class _AbcReader:
             case "staccato":
                 voice.is_staccato = True
             case "reserved":  # ABC 2.1, section 8.1: they are kept for later, and ignored
-                self._dropped["reserved character"] += 1
+                self._count("reserved character")
             case "mail":  # what quoted-printable mail leaves at the end of a line
-                self._dropped["stray equals sign"] += 1
+                self._count("stray equals sign")
             case "grace":
-                self._dropped["grace note"] += len(re.findall("[A-Ga-g]", text))
+                self._count("grace note", times=len(re.findall("[A-Ga-g]", text)))
             case "text" | "decoration":
                 self._annotation(text)
 
+    def _bar_line(self, text: str, opens_line: bool) -> None:
+        if self._voice.is_bar_overfull:
+            self._count("bar", "found {} longer than the meter, first in line {line}")
+        if text in (":", ":]"):
+            # Dots that open a line follow the "||" of the line before.
+            text = "|:" if text == ":" and opens_line else ":|"
+            self._count("colon", "read {} with no bar line as a repeat, first in line {line}")
+        self._voice.add_bar(text)
+
     def _length(self, text: str) -> Fraction:
-        length = parse_length(text)
         if re.search(r"/\d+/", text):
-            self.remarks.append(f"read the length {text} in line {self._place[0]} as {length}")
-        return length
+            self._count("length", "read {} such as /4/ as if it were /8, first in line {line}")
+        return parse_length(text)
 
     def _close_chord(self, times: Fraction) -> None:
         if self._chord:  # a chord is as long as its first note
@@ -351,8 +322,8 @@ class _AbcReader:
             self._voice.is_staccato = True
         elif re.fullmatch(r"H|.(inverted)?fermata.", text):
             self._voice.add_sign(Sign.FERMATA)
-            self._dropped["fermata"] += 1
+            self._count("fermata")
         elif re.fullmatch(r"[~MPRT]|.(trill|roll|turn|\w*mordent|pralltriller).", text):
-            self._dropped["ornament"] += 1
+            self._count("ornament")
         elif re.fullmatch(r".(8v|15m)[ab]\(.", text):
-            self._dropped["octave line"] += 1
+            self._count("octave line")
