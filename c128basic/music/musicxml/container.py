@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from c128basic.errors import InputError
+from c128basic.listing.decoding import decode_text
 from c128basic.music.formats import LARGEST_MEGABYTES, TOO_LARGE
 
 _INDEX = "META-INF/container.xml"
@@ -19,8 +20,10 @@ _INDEX_TEXT = f"""\
 
 class ScoreXml:
     def __init__(self, data: bytes, name: str) -> None:
-        self._data, self._name = _unpacked(data, name) if data.startswith(b"PK") else (data, name)
-        self.root = _parsed(self._data, self._name)
+        data, self._name = _unpacked(data, name) if data.startswith(b"PK") else (data, name)
+        # Not by its declaration, which stays the same when an editor saves it in another encoding.
+        self._text = decode_text(data)
+        self.root = _parsed(self._text, self._name)
         self._elements = list(self.root.iter())  # as in the file, whatever is taken out later
         if self.root.tag == "score-timewise":
             cause = "this is timewise MusicXML; save it as the usual partwise kind"
@@ -35,9 +38,9 @@ class ScoreXml:
         parser.StartElementHandler = lambda *_: starts.append(
             (parser.CurrentLineNumber, parser.CurrentColumnNumber)
         )
-        parser.Parse(self._data.lstrip(), True)
+        parser.Parse(self._text.lstrip(), True)
         places = dict(zip(self._elements, starts, strict=False))
-        return _place(self._data, self._name, *places.get(element, starts[0]))
+        return _place(self._text, self._name, *places.get(element, starts[0]))
 
 
 def packed(xml: bytes) -> bytes:
@@ -49,19 +52,17 @@ def packed(xml: bytes) -> bytes:
     return data.getvalue()
 
 
-def _parsed(data: bytes, name: str) -> ElementTree.Element:
+def _parsed(text: str, name: str) -> ElementTree.Element:
     try:
-        return ElementTree.fromstring(data.lstrip())
+        return ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
         cause = expat.ErrorString(error.code)
-        raise InputError(f"{_place(data, name, *error.position)}: damaged XML: {cause}") from None
-    except (ValueError, LookupError) as error:  # an encoding that the parser does not have
-        raise InputError(f"{name}:1:1: {error}") from None
+        raise InputError(f"{_place(text, name, *error.position)}: damaged XML: {cause}") from None
 
 
-def _place(data: bytes, name: str, line: int, column: int) -> str:
+def _place(text: str, name: str, line: int, column: int) -> str:
     """The parser does not see empty lines at the start, which XML forbids and people add."""
-    line += data[: len(data) - len(data.lstrip())].count(b"\n")
+    line += text[: len(text) - len(text.lstrip())].count("\n")
     return f"{name}:{line}:{column + 1}"
 
 
@@ -70,7 +71,7 @@ def _unpacked(data: bytes, name: str) -> tuple[bytes, str]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [each for each in archive.namelist() if each.endswith("xml")]
             if _INDEX in members:
-                index = _parsed(_member(archive, _INDEX, name), f"{name}:{_INDEX}")
+                index = _parsed(decode_text(_member(archive, _INDEX, name)), f"{name}:{_INDEX}")
                 listed = [each.get("full-path", "") for each in index.iterfind(".//{*}rootfile")]
                 members = [each for each in listed + members if each in members and each != _INDEX]
             if not members:

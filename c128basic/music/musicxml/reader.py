@@ -13,17 +13,22 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import zip_longest
 from traceback import walk_tb
 from types import FrameType
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from music21 import articulations, bar, chord, expressions, note, repeat, spanner, stream, tempo
+from music21.base import Music21Object
 from music21.harmony import ChordSymbol
+from music21.instrument import Instrument
 from music21.meter.base import TimeSignature
 from music21.musicxml.xmlToM21 import MusicXMLImporter
 
 from c128basic.errors import InputError
 from c128basic.music.musicxml.container import ScoreXml
+from c128basic.music.musicxml.sounding import make_sounding
 from c128basic.music.score import COMMON_TIME, Meter, Piece, counted
 from c128basic.music.written import events
 from c128basic.music.written.events import BarLine, Chord, Ending, ScoreEvent, ScoreMark, Sign
@@ -33,28 +38,34 @@ from c128basic.music.written.route import WHOLE_ROUTE, Route
 
 _MOST_TURNS = 16
 _FASTEST_BPM = 10_000
-_SNARE_DRUM, _BASS_DRUM, _HI_HAT = 38, 36, 42  # General MIDI's keys
+
+
+class _Bar(NamedTuple):
+    """What all staves must agree on to stay together. Editors often write it in only one."""
+
+    beats: Fraction
+    opens_repeat: bool
+    times: int  # that the repeat which ends here is played; 0 without one
+    turns: set[int] | None  # under a bracket; only the bracket's first bar has any
 
 
 def read_musicxml(data: bytes, name: str, route: Route = WHOLE_ROUTE) -> Piece:
     xml = ScoreXml(data, name)
     root = xml.root
     _check_meters(xml)
-    _prepare(root)
+    dropped = make_sounding(root)
     score = _parsed(xml)
-    dropped: Counter[str] = Counter()
-    staves, endings = list(score.parts), _endings(score)
-    piece = play_through([list(_events(staff, endings, dropped)) for staff in staves], name, route)
+    staves, bars = list(score.parts), _bars(score)
+    piece = play_through([list(_events(staff, bars, dropped)) for staff in staves], name, route)
     signature = score.recurse().getElementsByClass(TimeSignature).first()
     meter = Meter(signature.numerator, signature.denominator) if signature else COMMON_TIME
-    first = score.recurse().getElementsByClass(stream.Measure).first()
     titles = ("work/work-title", "movement-title", "credit[credit-type='title']/credit-words")
     return replace(
         piece,
         title=next(filter(None, (root.findtext(path, "").strip() for path in titles)), ""),
         author=root.findtext("identification/creator[@type='composer']", "").strip(),
         meter=meter,
-        pickup=float(first.quarterLength) % meter.beats if first and meter.upper else 0,
+        pickup=float(bars[0].beats) % meter.beats if bars and meter.upper else 0,
         part_names={part: staff.partName or "" for part, staff in enumerate(staves, 1)},
         remarks=[f"dropped {counted(n, what)}" for what, n in dropped.items() if n] + piece.remarks,
     )
@@ -65,16 +76,6 @@ def _check_meters(xml: ScoreXml) -> None:
     for beats in xml.root.iter("beats"):
         if re.search(r"\d{3}", beats.text or ""):
             raise InputError(f"{xml.place(beats)}: a bar may have 99 beats at most")
-
-
-def _prepare(root: Element) -> None:
-    """Take out what is printed but not played, and what music21 would spend time on in vain."""
-    for element in root.iter("note"):
-        for child in [*element.findall("lyric"), *element.findall("beam")]:
-            element.remove(child)
-        if element.find("cue") is not None and (pitch := element.find("pitch")) is not None:
-            pitch.clear()
-            pitch.tag = "rest"
 
 
 def _parsed(xml: ScoreXml) -> stream.Score:
@@ -97,11 +98,41 @@ def _arguments(frame: FrameType) -> list[object]:
     return [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
 
 
-def _endings(score: stream.Score) -> dict[int, set[int]]:
-    """The turns of each measure under a bracket. Editors often write those in the top part only.
+def _bars(score: stream.Score) -> list[_Bar]:
+    bars, endings = [], _endings(score)
+    rows = (staff.getElementsByClass(stream.Measure) for staff in score.parts)
+    for place, column in enumerate(zip_longest(*rows)):
+        measures = [each for each in column if each is not None]
+        # A bar's rest is written alike in a full bar and in an upbeat, so it tells no length.
+        telling = [each for each in measures if not _is_one_rest(each)] or measures
+        repeats = (each.rightBarline for each in measures)
+        times = max(
+            (each.times or 2 for each in repeats if isinstance(each, bar.Repeat)), default=0
+        )
+        bars.append(
+            _Bar(
+                max(map(_filled_beats, telling)),
+                any(isinstance(each.leftBarline, bar.Repeat) for each in measures),
+                min(times, _MOST_TURNS),
+                endings.get(place),
+            )
+        )
+    return bars
 
-    Measures are counted, as their numbers may come twice. Only a bracket's first has turns.
-    """
+
+def _is_one_rest(measure: stream.Measure) -> bool:
+    written = measure.flatten().notesAndRests.getElementsNotOfClass(ChordSymbol)
+    return [each.isRest for each in written] in ([], [True])
+
+
+def _filled_beats(measure: stream.Measure) -> Fraction:
+    written = measure.flatten().notesAndRests
+    ends = (Fraction(each.offset) + Fraction(each.quarterLength) for each in written)
+    return max(ends, default=None) or Fraction(measure.barDuration.quarterLength)
+
+
+def _endings(score: stream.Score) -> dict[int, set[int]]:
+    """The turns of each measure under a bracket, by its place, as numbers may come twice."""
     places = {
         id(measure): place
         for staff in score.parts
@@ -116,27 +147,29 @@ def _endings(score: stream.Score) -> dict[int, set[int]]:
     return endings
 
 
-def _events(
-    staff: stream.Part, endings: dict[int, set[int]], dropped: Counter[str]
-) -> Iterator[ScoreEvent]:
-    instrument = staff.getInstrument(returnDefault=False)
+def _events(staff: stream.Part, bars: list[_Bar], dropped: Counter[str]) -> Iterator[ScoreEvent]:
+    shifts = {
+        each.getOffsetInHierarchy(staff): round(each.transposition.semitones)
+        for each in staff.recurse().getElementsByClass(Instrument)
+        if each.transposition
+    }
     shift = 0
-    if instrument and instrument.transposition and staff.atSoundingPitch is not True:
-        shift = round(instrument.transposition.semitones)
-    for place, measure in enumerate(staff.getElementsByClass(stream.Measure)):
-        if isinstance(measure.leftBarline, bar.Repeat):
+    for measure, common in zip(staff.getElementsByClass(stream.Measure), bars, strict=False):
+        shift = shifts.get(measure.offset, shift)
+        if common.opens_repeat:
             yield BarLine.START_REPEAT
-        if turns := endings.get(place):
-            yield Ending(turns)
-        yield from _measure(measure, shift, dropped)
-        if isinstance(measure.rightBarline, bar.Repeat):
-            times = min(measure.rightBarline.times or 2, _MOST_TURNS)
-            if times > 2 and place not in endings:
-                yield Ending(set(range(1, times + 1)))
+        if common.turns:
+            yield Ending(common.turns)
+        yield from _measure(measure, common.beats, shift, dropped)
+        if common.times > 2 and common.turns is None:
+            yield Ending(set(range(1, common.times + 1)))
+        if common.times:
             yield BarLine.END_REPEAT
 
 
-def _measure(measure: stream.Measure, shift: int, dropped: Counter[str]) -> Iterator[ScoreEvent]:
+def _measure(
+    measure: stream.Measure, beats: Fraction, shift: int, dropped: Counter[str]
+) -> Iterator[ScoreEvent]:
     """A rest, which may be negative, steps to each thing in the measure, and then to its end."""
     now, at_end = Fraction(0), []
     for item in measure.flatten():
@@ -152,7 +185,7 @@ def _measure(measure: stream.Measure, shift: int, dropped: Counter[str]) -> Iter
         elif isinstance(item, tempo.MetronomeMark):
             found = _tempo(item)
         elif sign := _sign(item):
-            if sign is Sign.SEGNO or (sign is Sign.CODA and isinstance(item, repeat.Coda)):
+            if _opens_bar(item, sign):
                 found = [ScoreMark(sign)]
             else:
                 at_end.append(ScoreMark(sign))
@@ -161,7 +194,7 @@ def _measure(measure: stream.Measure, shift: int, dropped: Counter[str]) -> Iter
                 yield Chord(step)
             yield event
             now += step + (event.length if isinstance(event, Chord) else 0)
-    yield Chord(_whole_notes(measure.quarterLength) - now)
+    yield Chord(_whole_notes(beats) - now)
     yield from at_end
 
 
@@ -180,21 +213,15 @@ def _chord(item: note.NotRest, shift: int) -> Chord:
         is_staccato=any(isinstance(each, articulations.Staccato) for each in item.articulations),
     )
     for member in members:
-        if isinstance(member, note.Note):
-            pitch = round(member.pitch.ps) + shift
+        if isinstance(member, note.Unpitched):
+            pitch, event.is_drum = member.displayOctave, True  # `make_sounding` put its key there
         else:
-            pitch, event.is_drum = _drum(member), True
+            pitch = round(member.pitches[0].ps) + shift
         if pitch not in event.pitches:
             event.pitches.append(pitch)
         if member.tie and member.tie.type in ("start", "continue"):
             event.tied.add(pitch)
     return event
-
-
-def _drum(member: note.NotRest) -> int:
-    """By its place on the staff: the bass drum is written low, and cymbals above the lines."""
-    height = member.displayPitch().ps if isinstance(member, note.Unpitched) else 0
-    return _BASS_DRUM if height <= 65 else _SNARE_DRUM if height < 77 else _HI_HAT
 
 
 def _harmony(symbol: ChordSymbol, shift: int) -> events.Harmony:
@@ -214,6 +241,13 @@ def _sign(item: object) -> Sign | None:
     if isinstance(item, repeat.RepeatExpression):
         return sign_of(item.getText())
     return sign_of(item.content) if isinstance(item, expressions.TextExpression) else None
+
+
+def _opens_bar(item: Music21Object, sign: Sign) -> bool:
+    """Other signs count from the end of their bar, wherever in it they are printed."""
+    if isinstance(item, repeat.Coda):
+        return item.offset == 0 and not item.getText().lower().startswith("to")
+    return sign is Sign.SEGNO
 
 
 def _whole_notes(quarters: float | Fraction) -> Fraction:

@@ -13,6 +13,8 @@ from c128basic.music.written.route import Route
 
 FORWARD = '<barline location="left"><repeat direction="forward"/></barline>'
 BACKWARD = '<barline location="right"><repeat direction="backward"/></barline>'
+REST = '<note><rest measure="yes"/><duration>2</duration></note>'
+METRONOME = "<metronome><beat-unit>quarter</beat-unit><per-minute>{}</per-minute></metronome>"
 BACKUP = "<backup><duration>2</duration></backup>"
 
 
@@ -23,6 +25,14 @@ def note(step, quarters=2, more="", before=""):
 
 def words(text):
     return f"<direction><direction-type><words>{text}</words></direction-type></direction>"
+
+
+def sign(kind, sound=""):
+    return f"<direction><direction-type>{kind}</direction-type>{sound}</direction>"
+
+
+def transposed(semitones):
+    return f"<transpose><chromatic>{semitones}</chromatic></transpose>"
 
 
 def ending(number, measure):
@@ -97,9 +107,93 @@ def test_a_clarinet_sounds_a_tone_lower():
     assert letters(score([note("D")], attributes=shift)) == "C"
 
 
+@pytest.mark.parametrize(("first", "played"), [(transposed(-3), "AG"), ("", "CG")])
+def test_the_file_and_not_the_name_tells_a_transposition(first, played):
+    change = f"<attributes>{transposed(-5)}</attributes>"
+    data = score([note("C"), change + note("C")], attributes=first).replace(
+        b"</part-name>",
+        b'</part-name><score-instrument id="I"><instrument-name>Clarinet</instrument-name>'
+        b"</score-instrument>",
+    )
+    assert letters(data) == played
+
+
+@pytest.mark.parametrize(
+    ("direction", "seconds"),
+    [
+        (sign(METRONOME.format("c. 120")), 1),
+        (sign(METRONOME.format(30), '<offset>1</offset><sound tempo="120"/>'), 1),
+        (words("Andante"), 2 * 60 / 72),
+    ],
+)
+def test_a_tempo_as_editors_write_it(direction, seconds):
+    data = score([direction + note("C")]).replace(b'<sound tempo="60"/>', b"")
+    assert spans(data) == [(0, pytest.approx(seconds), 60)]
+
+
+@pytest.mark.parametrize(
+    "lower",
+    [
+        [note("C", 1), note("D", 1), note("E")],
+        [REST, "", note("E")],
+        [note("C", 1), note("D") + sign("<words>p</words>", "<offset>1</offset>"), note("E")],
+    ],
+    ids=["a short bar", "a bar's rest in the upbeat", "words past the bar line"],
+)
+def test_staves_meet_at_each_bar_line(lower):
+    assert spans(score([note("G", 1), note("A"), note("B")], lower))[-2:] == [
+        (3, 5, 64),
+        (3, 5, 71),
+    ]
+
+
+def test_a_repeat_in_one_part_counts_for_all():
+    assert letters(score([note("C") + BACKWARD, note("D")], [note("E"), note("F")]), 2) == "EEF"
+
+
+def test_what_is_only_printed_does_not_sound():
+    printed = note("F", more="<accidental>sharp</accidental>")
+    cue = note("D", before="<cue/>") + note("E", before="<cue/><chord/>")
+    assert letters(score([printed, cue, note("G")])) == "FG"
+
+
+def test_a_tie_that_is_only_printed_holds():
+    first = note("C", more='<notations><tied type="start"/></notations>')
+    assert spans(score([first, note("C")])) == [(0, 4, 60)]
+
+
+def test_slides_and_quarter_tones_are_reported():
+    slide = note("C", more='<notations><slide type="start"/></notations>')
+    piece = read_musicxml(score([slide.replace("</step>", "</step><alter>.5</alter>")]), "t")
+    assert piece.remarks == ["dropped 1 glissando", "dropped 1 quarter tone"]
+
+
+def test_a_drum_is_the_one_that_the_file_names():
+    drum = '<note><unpitched/><duration>2</duration><instrument id="I"/></note>'
+    kit = b'<midi-instrument id="I"><midi-unpitched>50</midi-unpitched></midi-instrument>'
+    data = score([drum]).replace(b"</part-name>", b"</part-name>" + kit)
+    assert spans(data) == [(0, 2, 49)]
+
+
+def test_pitches_under_a_percussion_clef_are_drums():
+    data = score([note("F"), note("B")], attributes="<clef><sign>percussion</sign></clef>")
+    assert [(n.is_drum, n.pitch) for n in read_musicxml(data, "t").notes] == [(1, 36), (1, 38)]
+
+
 @pytest.mark.parametrize(
     ("measures", "played"),
     [
+        ([words("To Coda") + note("C"), note("D") + words("D.C. al Coda"), note("E")], "CDCE"),
+        (
+            [
+                note("C"),
+                '<sound segno="s"/>' + sign("<coda/>", '<sound tocoda="c"/>') + note("D"),
+                words("tacet on D.S.") + note("E"),
+                note("F") + '<sound dalsegno="s"/>',
+                sign("<coda/>") + note("G"),
+            ],
+            "CDEFDG",
+        ),
         ([note("C"), FORWARD + note("D") + BACKWARD, note("E")], "CDDE"),
         ([note("C") + BACKWARD, note("D") + BACKWARD], "CCDD"),
         ([note("C") + BACKWARD.replace("/>", ' times="3"/>')], "CCC"),
@@ -137,6 +231,7 @@ def test_drums_and_chord_symbols():
     "saved",
     [
         packed,
+        lambda data: b'<?xml version="1.0" encoding="UTF-16"?>' + data,
         lambda data: b"\xef\xbb\xbf" + data,
         lambda data: b'\r\n<?xml version="1.0"?>\r\n' + data,
         lambda data: ('<?xml version="1.0" encoding="UTF-16"?>' + data.decode()).encode("utf-16"),
