@@ -1,13 +1,15 @@
 """Music as notes. Every reader of a score gives a `Piece`, and every writer takes one."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from c128basic.chips.sid.waveforms import NOISE, PULSE
+from c128basic.chips.sid.waveforms import NOISE, PULSE, SAWTOOTH, TRIANGLE
 
 DEFAULT_BEAT_SECONDS = 0.5  # 120 beats a minute, which MIDI and ABC both assume
+# By waveform: General MIDI's flute, sawtooth lead, square lead and synth drum, counted from 0.
+MIDI_PROGRAMS = {TRIANGLE: 73, SAWTOOTH: 81, PULSE: 80, NOISE: 118}
 
 
 class Note(NamedTuple):
@@ -32,6 +34,12 @@ class Meter(NamedTuple):
     def beats(self) -> float:
         """The length of a bar."""
         return 4 * self.upper / self.lower
+
+    @staticmethod
+    def lasting(beats: float) -> "Meter":
+        """The plainest one for a bar of this length."""
+        lower = next((each for each in (4, 8, 16, 32) if (beats * each / 4).is_integer()), 64)
+        return Meter(max(1, round(beats * lower / 4)), lower)
 
 
 COMMON_TIME = Meter(4, 4)
@@ -87,6 +95,7 @@ class Piece:
     # PLAY's rounding makes the beat waver. This is the tempo to print, where it is another.
     printed_tempo: TempoMap | None = None
     meter: Meter = COMMON_TIME
+    meter_changes: Sequence[tuple[float, Meter]] = ()  # each with its beat, where a bar starts
     pickup: float = 0  # the beats before the first full bar
     grid: float | None = None  # the beats to which notes must be rounded, if they are not exact
     part_names: Mapping[int, str] = field(default_factory=dict)

@@ -93,9 +93,7 @@ def _tune(
         statements.append(f"{planned.lead_in}R".encode())
     statements += spell(planned, opening="M" * is_program)
     remarks = piece.remarks + rounding_remarks(planned, "PLAY has no such length at this TEMPO")
-    return Tune(
-        statements, planned.tempo, piece.title, piece.author, piece.meter, piece, remarks=remarks
-    )
+    return Tune(statements, planned.tempo, piece.title, piece.author, piece, remarks=remarks)
 
 
 def _instruments(strands: list[Strand], chosen: Sequence[int | None]) -> Iterator[TuneStatement]:

@@ -50,7 +50,7 @@ def tune_as_string(tune: Tune, name: str) -> tuple[str, int, list[str]]:
     strings = [each for each in tune.statements if isinstance(each, bytes)]
     settings = [each for each in tune.statements if isinstance(each, Setting)]
     tempos = [setting.value for setting in settings if setting.keyword == "TEMPO"]
-    others = sorted({setting.keyword for setting in settings} - {"TEMPO"})
+    others = sorted({setting.keyword for setting in settings} - {"TEMPO", "METER"})
     remarks = [f"dropped {' and '.join(others)}, which a song cannot hold"] if others else []
     text = b"".join(strings).decode().replace(" ", "").removesuffix("M")
     if not count_notes(text):

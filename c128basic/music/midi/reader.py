@@ -28,7 +28,7 @@ class _MidiReader:
         self._notes: list[Note] = []  # timed in the file's ticks
         self._beats: list[tuple[int, int]] = []  # tick, microseconds a beat
         self._parts: dict[tuple[int, int], int] = {}  # by track and channel
-        self._meter: Meter | None = None
+        self._meters: dict[int, Meter] = {}  # by tick
         self._names: list[str] = []
         self._ignored: Counter[str] = Counter()
 
@@ -42,8 +42,9 @@ class _MidiReader:
             kind, channel = status & 0xF0, status & 0x0F
             if status == META and data[0] == _SET_TEMPO and any(data[1:4]):
                 self._beats.append((tick, int.from_bytes(data[1:4])))
-            elif status == META and data[0] == _TIME_SIGNATURE and data[2:] and not self._meter:
-                self._meter = Meter(data[1], 1 << data[2]) if data[1] and data[2] < 6 else None
+            elif status == META and data[0] == _TIME_SIGNATURE:
+                if data[2:] and data[1] and data[2] < 6:
+                    self._meters[tick] = Meter(data[1], 1 << data[2])
             elif kind == _NOTE_ON and data[1]:
                 held[channel, data[0]].append(tick)
             elif kind in (_NOTE_ON, _NOTE_OFF):
@@ -71,11 +72,16 @@ class _MidiReader:
         named_part = len(self._names) > 1 and any(track == 0 for track, _ in self._parts)
         title = self._names[0] if self._names and not named_part else ""
         remarks = [f"dropped {counted(number, what)}" for what, number in self._ignored.items()]
+        pickup, meter, changes = _bars(
+            sorted((at / beat, each) for at, each in self._meters.items())
+        )
         return Piece(
             tempo.timed(notes),
             title,
             tempo=tempo,
-            meter=self._meter or COMMON_TIME,
+            meter=meter,
+            meter_changes=changes,
+            pickup=pickup,
             part_names={part: self._names[track] for (track, _), part in self._parts.items()},
             remarks=remarks,
         )
@@ -84,3 +90,11 @@ class _MidiReader:
         part = self._parts.setdefault((len(self._names) - 1, channel), len(self._parts) + 1)
         waveform = NOISE if channel == DRUM_CHANNEL else PULSE
         self._notes.append(Note(start, end, pitch, part, waveform))
+
+
+def _bars(meters: list[tuple[float, Meter]]) -> tuple[float, Meter, list[tuple[float, Meter]]]:
+    """The upbeat, the first meter and the changes. MIDI's upbeat is a bar with a short meter."""
+    (_, first), *changes = meters or [(0, COMMON_TIME)]
+    if changes and changes[0][0] == first.beats < changes[0][1].beats:
+        return first.beats, changes[0][1], changes[1:]
+    return 0, first, changes

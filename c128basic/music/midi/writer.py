@@ -5,15 +5,11 @@ from collections.abc import Iterable, Iterator
 
 import mido
 
-from c128basic.chips.sid.waveforms import NOISE, PULSE, SAWTOOTH, TRIANGLE
-from c128basic.music.score import Note, Piece, TempoMap
+from c128basic.music.score import MIDI_PROGRAMS, Meter, Note, Piece, TempoMap
 from c128basic.music.sheet.words import one_line
 
 _TICKS_PER_BEAT = 480
 _SLOWEST_BEAT = 0xFFFFFF  # microseconds
-
-# General MIDI's flute, sawtooth lead, square lead and synth drum, counted from 0.
-_PROGRAMS = {TRIANGLE: 73, SAWTOOTH: 81, PULSE: 80, NOISE: 118}
 
 _Timed = tuple[float, "mido.Message | mido.MetaMessage"]  # with its beat
 
@@ -45,11 +41,10 @@ def _add_track(file: mido.MidiFile, name: str, messages: Iterable[_Timed]) -> No
 def _conducting(piece: Piece) -> Iterator[_Timed]:
     if piece.author:
         yield 0, mido.MetaMessage("copyright", text=one_line(piece.author))
-    count, value = piece.meter
-    if (short := piece.pickup * 4) and short == round(short):  # in sixteenths
-        yield 0, mido.MetaMessage("time_signature", numerator=round(short), denominator=16)
-    if value.bit_count() == 1 and count < 256:
-        yield piece.pickup, mido.MetaMessage("time_signature", numerator=count, denominator=value)
+    upbeat = [(0.0, Meter.lasting(piece.pickup))] if piece.pickup else []
+    for beat, (count, value) in (*upbeat, (piece.pickup, piece.meter), *piece.meter_changes):
+        if value.bit_count() == 1 and count < 256:
+            yield beat, mido.MetaMessage("time_signature", numerator=count, denominator=value)
     for beat, pace in piece.tempo.changes:
         yield beat, mido.MetaMessage("set_tempo", tempo=min(round(pace * 1e6), _SLOWEST_BEAT))
 
@@ -60,7 +55,7 @@ def _playing(notes: list[Note], tempo: TempoMap) -> Iterator[_Timed]:
         start, channel = tempo.beat(note.start), note.voice - 1
         if note.waveform != waveform:
             waveform = note.waveform
-            program = _PROGRAMS[waveform]
+            program = MIDI_PROGRAMS[waveform]
             yield start, mido.Message("program_change", channel=channel, program=program)
         velocity = max(1, note.volume * 7)  # 0 would mean "note off"
         yield start, mido.Message("note_on", channel=channel, note=note.pitch, velocity=velocity)

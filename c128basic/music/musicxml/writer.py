@@ -5,12 +5,12 @@
 
 import warnings
 
-from music21 import clef, key, metadata, note, stream, tempo, tie
+from music21 import clef, duration, instrument, key, metadata, note, stream, tempo, tie
 from music21.meter.base import TimeSignature
 from music21.musicxml.m21ToXml import GeneralObjectExporter
 
-from c128basic.music.score import Piece
-from c128basic.music.sheet.bars import PrintedNote, Staff, staves
+from c128basic.music.score import MIDI_PROGRAMS, Piece
+from c128basic.music.sheet.bars import PrintedNote, Staff, Triplet, staves
 from c128basic.music.sheet.keys import likeliest_key, spelt
 from c128basic.music.sheet.words import one_line
 
@@ -32,21 +32,45 @@ def musicxml_bytes(piece: Piece) -> bytes:
 def _part(staff: Staff, piece: Piece, sharps: int) -> stream.Part:
     part = stream.Part()
     part.partName = f"Voice {staff.voice}"
-    is_held = False
-    for number, symbols in enumerate(staff.bars, 0 if piece.pickup else 1):
+    part.insert(0, _instrument(staff))
+    is_held, last_meter = False, None
+    for number, (meter, symbols) in enumerate(staff.bars, 0 if piece.pickup else 1):
         measure = stream.Measure(number=number)
-        if symbols is staff.bars[0]:
+        if last_meter is None:
             measure.clef = clef.BassClef() if staff.is_low else clef.TrebleClef()
             measure.keySignature = key.KeySignature(sharps)
-            measure.timeSignature = TimeSignature(f"{piece.meter.upper}/{piece.meter.lower}")
-            measure.paddingLeft = piece.meter.beats - piece.pickup if piece.pickup else 0.0
+        if meter != last_meter:
+            measure.timeSignature = TimeSignature(f"{meter.upper}/{meter.lower}")
+            last_meter = meter
         for symbol in symbols:
             if symbol.bpm:
                 measure.append(tempo.MetronomeMark(number=symbol.bpm, referent=1.0))
-            measure.append(_note(symbol, sharps, is_held))
+            written = _note(symbol, sharps, is_held)
+            if symbol.triplet:
+                written.duration.appendTuplet(_tuplet(symbol.triplet))
+            measure.append(written)
             is_held = symbol.is_tied
+        if number == 0:
+            measure.paddingLeft = max(0.0, meter.beats - measure.highestTime)
         part.append(measure)
     return part
+
+
+def _instrument(staff: Staff) -> instrument.Instrument:
+    """What an editor plays the staff with. Without names, music21 would make up random ones."""
+    sound = instrument.Instrument(f"Voice {staff.voice}")
+    sound.partId, sound.instrumentId = f"P{staff.voice}", f"I{staff.voice}"
+    sound.midiChannel, sound.midiProgram = staff.voice - 1, MIDI_PROGRAMS[staff.waveform]
+    return sound
+
+
+def _tuplet(triplet: Triplet) -> duration.Tuplet:
+    tuplet = duration.Tuplet(3, 2)
+    tuplet.setDurationType(float(triplet.third))
+    tuplet.type = (
+        "start" if triplet.place == 0 else "stop" if triplet.place == triplet.size - 1 else None
+    )
+    return tuplet
 
 
 def _note(symbol: PrintedNote, sharps: int, is_held: bool) -> note.GeneralNote:

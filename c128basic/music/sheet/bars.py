@@ -1,137 +1,184 @@
 """Cuts each voice into bars of notes and rests that can be printed, with ties between them."""
 
-from bisect import bisect_right
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from c128basic.music.score import Note, Piece
+from c128basic.chips.sid.waveforms import PULSE
+from c128basic.music.score import Meter, Note, Piece
+from c128basic.music.sheet.rhythm import FINEST, UNITS, Cell, Rhythm, is_exact
 
-# In beats, from a dotted whole note down to a 128th.
-_VALUES = tuple(Fraction(count, 32) for count in (192, 128, 96, 64, 48, 32, 24, 16, 12, 8, 4, 2, 1))
-_TRIPLET = Fraction(2, 3)
-_FINEST = 48  # every place is a whole number of these parts of a beat
-_EXACT_BEATS = 0.003
-# A played rhythm is rounded to the first of these that keeps its notes apart.
-_GRIDS = (Fraction(1, 4), Fraction(1, 8), Fraction(1, 16))
-_BREATH_BEATS = 0.13  # a shorter silence before the next note is not a rest
+# In units, from a dotted whole note down to a sixty-fourth.
+_VALUES = (288, 192, 144, 96, 72, 48, 36, 24, 18, 12, 6, 3)
+# A silence before the next note is not a rest if it is shorter than either of these.
+_BREATH_UNITS, _BREATH_SHARE = 6.2, 0.07
 _LOWEST_TREBLE = 57
+
+
+class Triplet(NamedTuple):
+    """The bracket that a note stands under."""
+
+    third: Fraction  # the written beats of a third of it
+    size: int  # its notes and rests
+    place: int  # of this one, from 0
 
 
 class PrintedNote(NamedTuple):
     """A note, or without a pitch a rest."""
 
-    beats: Fraction
+    beats: Fraction  # as written; in a triplet it takes two thirds of that
     pitch: int | None
     is_tied: bool  # to the next
     bpm: int | None  # a tempo mark above it
+    triplet: Triplet | None = None
 
-    @property
-    def is_triplet(self) -> bool:
-        return self.beats.denominator % 3 == 0
+
+class PrintedBar(NamedTuple):
+    meter: Meter
+    notes: list[PrintedNote]
 
 
 class Staff(NamedTuple):
     voice: int
+    waveform: int  # of its first note
     is_low: bool  # it is better read in the bass clef
-    bars: list[list[PrintedNote]]
+    bars: list[PrintedBar]
 
 
 class _Held(NamedTuple):
-    start: Fraction
-    end: Fraction
+    start: int
+    end: int
     pitch: int
 
 
 def staves(piece: Piece) -> list[Staff]:
     """A staff for each voice that plays, all equally long. The first has the tempo marks."""
+    pickup = round(piece.pickup * UNITS)
+    lead = -pickup % UNITS if pickup % FINEST else 0  # a rest completes a triplet upbeat
     voices = {
-        voice: _rounded([note for note in piece.notes if note.voice == voice], piece)
+        voice: [note for note in piece.notes if note.voice == voice]
         for voice in sorted({note.voice for note in piece.notes}) or [1]
     }
-    bar = Fraction(piece.meter.beats)
-    end = max((notes[-1].end for notes in voices.values() if notes), default=0)
-    lines = [Fraction(0), _to_grid(piece.pickup, Fraction(1, _FINEST)) or bar]
-    while lines[-1] < end:
-        lines.append(lines[-1] + bar)
-    marks = _tempo_marks(piece)
+    spans = {voice: _spans(notes, piece, lead) for voice, notes in voices.items()}
+    # A last note that is held a little past a bar line does not start another bar.
+    places = (max(start, end - _BREATH_UNITS) for each in spans.values() for start, end in each)
+    last = max(places, default=0)
+    lines, meters = _bar_lines(piece, pickup, lead, last)
+    marks = _tempo_marks(piece, lead)
     result = []
     for voice, notes in voices.items():
+        rhythm = Rhythm(
+            [start for start, _ in spans[voice]], [end for _, end in spans[voice]], lines
+        )
+        bars = _bars(_rounded(notes, spans[voice], rhythm), rhythm, lines, marks)
         is_low = bool(notes) and median(note.pitch for note in notes) < _LOWEST_TREBLE
-        result.append(Staff(voice, is_low, _bars(notes, lines, marks)))
+        waveform = notes[0].waveform if notes else PULSE
+        result.append(Staff(voice, waveform, is_low, list(map(PrintedBar, meters, bars))))
         marks = {}
     return result
 
 
-def _tempo_marks(piece: Piece) -> dict[Fraction, int]:
-    marks: dict[Fraction, int] = {}
-    last = 0
+def _spans(notes: Sequence[Note], piece: Piece, lead: int) -> list[tuple[float, float]]:
+    """The start and the end of each note, in units."""
+
+    def place(seconds: float, grid: float) -> float:
+        beat = piece.tempo.beat(seconds)
+        return lead + UNITS * (round(beat / grid) * grid if grid else beat)
+
+    starts = [place(note.start, piece.grid or 0) for note in notes]
+    spans = []
+    for note, start, after in zip(notes, starts, [*starts[1:], math.inf], strict=False):
+        end = place(note.end, (piece.grid or 0) / 2)  # half, for staccato
+        is_breath = after - end < max(_BREATH_UNITS, _BREATH_SHARE * (end - start))
+        spans.append((start, after if end > after or (is_breath and not is_exact(end)) else end))
+    return spans
+
+
+def _bar_lines(piece: Piece, pickup: int, lead: int, last: float) -> tuple[list[int], list[Meter]]:
+    """The lines from 0 to the first one after `last`, and the meter of each bar."""
+    changes = {_plain(beat * UNITS + lead): meter for beat, meter in piece.meter_changes}
+    places = sorted(changes)
+    meter = changes.get(0, piece.meter)
+    lines, meters = ([0, pickup + lead], [meter]) if pickup else ([0], [])
+    while lines[-1] <= last + FINEST / 2:
+        start = lines[-1]
+        passed = bisect_right(places, start)
+        meter = changes[places[passed - 1]] if passed else meter
+        full = start + max(FINEST, _plain(meter.beats * UNITS))
+        lines.append(min([full, *places[passed : passed + 1]]))
+        meters.append(meter if lines[-1] == full else Meter.lasting((lines[-1] - start) / UNITS))
+    return lines, meters
+
+
+def _plain(place: float) -> int:
+    return round(place / FINEST) * FINEST
+
+
+def _tempo_marks(piece: Piece, lead: int) -> dict[float, int]:
+    marks, last = {}, 0
     for beat, pace in (piece.printed_tempo or piece.tempo).changes:
         if (bpm := max(1, round(60 / pace))) != last:
-            marks[_place(beat, _GRIDS[0])] = last = bpm
+            marks[beat and beat * UNITS + lead] = last = bpm
     return marks
 
 
-def _rounded(notes: Sequence[Note], piece: Piece) -> list[_Held]:
-    spans = [(piece.tempo.beat(note.start), piece.tempo.beat(note.end)) for note in notes]
-    if piece.grid:
-        grid = _to_grid(piece.grid, Fraction(1, _FINEST)) or _GRIDS[-1]
-        starts = [_to_grid(start, grid) for start, _ in spans]
-        grid = grid / 2 if _FINEST % (grid / 2).denominator == 0 else grid  # for staccato
-    else:
-        for grid in _GRIDS:
-            starts = [_place(start, grid) for start, _ in spans]
-            if all(start < after for start, after in pairwise(starts)):
-                break
-    held: list[_Held] = []
-    for note, (_, end), start, after in zip(
-        notes, spans, starts, [*starts[1:], None], strict=False
-    ):
-        stop = _to_grid(end, grid) if piece.grid else _place(end, grid)
-        is_exact = abs(stop - end) < _EXACT_BEATS
-        stop = stop if stop > start else start + grid
-        if after is not None and (stop > after or (not is_exact and after - end < _BREATH_BEATS)):
-            stop = after
-        if stop > start and (not held or start >= held[-1].end):
-            held.append(_Held(start, stop, note.pitch))
-    return held
-
-
-def _place(beat: float, grid: Fraction) -> Fraction:
-    """A place that was written stays exact, and one that was played goes to the grid."""
-    for parts in (16, 12):
-        if abs((exact := _to_grid(beat, Fraction(1, parts))) - beat) < _EXACT_BEATS:
-            return exact
-    return _to_grid(beat, grid)
-
-
-def _to_grid(beat: float, grid: Fraction) -> Fraction:
-    return round(beat / grid) * grid
+def _rounded(
+    notes: Sequence[Note], spans: Sequence[tuple[float, float]], rhythm: Rhythm
+) -> list[_Held]:
+    """Of notes that come to share a place, the last is kept."""
+    starts = [rhythm.nearest(start) for start, _ in spans]
+    limits = [*starts[1:], rhythm.cells[-1].end]
+    return [
+        _Held(
+            start, min(limit, max(rhythm.nearest(end), start + rhythm.cell(start).step)), note.pitch
+        )
+        for note, (_, end), start, limit in zip(notes, spans, starts, limits, strict=False)
+        if start < limit
+    ]
 
 
 def _bars(
-    notes: list[_Held], lines: list[Fraction], marks: dict[Fraction, int]
+    notes: list[_Held], rhythm: Rhythm, lines: list[int], tempos: dict[float, int]
 ) -> list[list[PrintedNote]]:
+    marks = {rhythm.nearest(place): bpm for place, bpm in tempos.items() if place < lines[-1]}
     starts = [note.start for note in notes]
-    cuts = {*lines, *starts, *(note.end for note in notes), *(at for at in marks if at < lines[-1])}
-    bars: list[list[PrintedNote]] = [[] for _ in lines[1:]]
-    for start, end in pairwise(sorted(cuts)):
+    cuts = sorted({*lines, *starts, *(note.end for note in notes), *marks})
+    triplets = {
+        cell.start: cell
+        for cell in rhythm.cells
+        if bisect_right(cuts, cell.start) < bisect_left(cuts, cell.end)
+    }
+    cuts = sorted({*cuts, *triplets, *(cell.end for cell in triplets.values())})
+
+    def printed(start: int, end: int, scale: Fraction) -> Iterator[PrintedNote]:
         at = bisect_right(starts, start) - 1
         note = notes[at] if at >= 0 and notes[at].end > start else None
-        for beats in _printable(end - start):
-            is_tied = note is not None and start + beats < note.end
-            symbol = PrintedNote(beats, note.pitch if note else None, is_tied, marks.get(start))
-            bars[bisect_right(lines, start) - 1].append(symbol)
-            start += beats
+        left, bpm = int((end - start) * scale), marks.get(start)
+        while left:
+            value = next(each for each in _VALUES if each <= left)
+            left -= value
+            is_tied = note is not None and (left > 0 or end < note.end)
+            yield PrintedNote(Fraction(value, UNITS), note.pitch if note else None, is_tied, bpm)
+            bpm = None
+
+    bars: list[list[PrintedNote]] = [[] for _ in lines[1:]]
+    bracketed: list[PrintedNote] = []
+    for start, end in pairwise(cuts):
+        bar, cell = bars[bisect_right(lines, start) - 1], rhythm.cell(start)
+        if cell.start not in triplets:
+            bar += printed(start, end, Fraction(1))
+            continue
+        bracketed += printed(start, end, Fraction(3, 2))
+        if end == cell.end:
+            bar += _under_bracket(bracketed, cell)
+            bracketed = []
     return bars
 
 
-def _printable(beats: Fraction) -> Iterator[Fraction]:
-    """Note values that add up to these beats."""
-    while beats:
-        scale = _TRIPLET if beats.denominator % 3 == 0 else 1
-        value = next((each * scale for each in _VALUES if each * scale <= beats), beats)
-        yield value
-        beats -= value
+def _under_bracket(notes: list[PrintedNote], cell: Cell) -> Iterator[PrintedNote]:
+    third = Fraction(cell.end - cell.start, 2 * UNITS)
+    return (note._replace(triplet=Triplet(third, len(notes), at)) for at, note in enumerate(notes))

@@ -23,6 +23,7 @@ Point = tuple[float, float]  # a beat, and its seconds
 _TOGETHER_TICKS = 0.6
 _LETTERED_SHARE = 0.98  # of the notes, for the music to count as written in PLAY's letters
 _ROUNDING_SHARE = 0.12  # how much longer a W may be written than it sounds, beside sixteenths
+_WAITING_TICKS = 2.5  # how long a voice may wait for the others after its note
 _GRID_TOLERANCE_TICKS, _FINEST_GRID_TICKS = 2.2, 5
 _FEWEST_ON_A_GRID = 4
 _USUAL_BEAT_SECONDS = 0.55
@@ -102,7 +103,9 @@ def _from_letters(
 
 def _end(note: Note, written: float, tick: float) -> float:
     """The written end of a note, unless the note clearly sounded for another time."""
-    is_near = abs(written - note.end) < max(tick, _ROUNDING_SHARE * (note.end - note.start))
+    is_near = abs(written - note.end) < max(
+        _WAITING_TICKS * tick, _ROUNDING_SHARE * (note.end - note.start)
+    )
     return written if is_near else note.end
 
 

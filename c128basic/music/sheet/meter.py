@@ -16,7 +16,7 @@ Span = tuple[float, float]  # the beats at which a note starts and ends
 
 def likeliest_bars(notes: Sequence[Note], tempo: TempoMap) -> tuple[Meter, float]:
     """The meter, and the beats before the first full bar."""
-    spans = [(tempo.beat(note.start), tempo.beat(note.end)) for note in notes]
+    spans = _spans(notes, tempo)
     cuts = {
         (meter, eighths / 2): _cuts(spans, meter.beats, eighths / 2)
         for eighths in range(8)
@@ -27,9 +27,18 @@ def likeliest_bars(notes: Sequence[Note], tempo: TempoMap) -> tuple[Meter, float
     plain = cuts[COMMON_TIME, 0]
     if plain <= _FEWEST_CUTS or cuts[meter, pickup] > _CLEARLY_FEWER * plain:
         return COMMON_TIME, 0
-    if meter is _THREE_FOUR and _cuts(spans, 1.5, pickup) < _cuts(spans, 1, pickup):
-        return _SIX_EIGHT, pickup
-    return meter, pickup
+    return as_grouped(meter, pickup, notes, tempo), pickup
+
+
+def as_grouped(meter: Meter, pickup: float, notes: Sequence[Note], tempo: TempoMap) -> Meter:
+    """A bar of three quarters is in 6/8 if its notes fall into two halves."""
+    spans = _spans(notes, tempo)
+    is_halved = meter == _THREE_FOUR and _cuts(spans, 1.5, pickup) < _cuts(spans, 1, pickup)
+    return _SIX_EIGHT if is_halved else meter
+
+
+def _spans(notes: Sequence[Note], tempo: TempoMap) -> list[Span]:
+    return [(tempo.beat(note.start), tempo.beat(note.end)) for note in notes]
 
 
 def _cuts(spans: Sequence[Span], distance: float, first: float) -> int:

@@ -35,6 +35,13 @@ def loop_ticks(tune: Tune, video: str) -> int:
 def _whole_bars(piece: Piece) -> float:
     """The seconds from the first note until it could come again at the same place in a bar."""
     first = piece.tempo.beat(piece.notes[0].start)
-    beats = piece.tempo.beat(max(note.end for note in piece.notes)) - first
-    bars = math.ceil(beats / piece.meter.beats - _SLACK_BARS)
-    return piece.tempo.seconds(first + bars * piece.meter.beats) - piece.notes[0].start
+    last = piece.tempo.beat(max(note.end for note in piece.notes))
+    meters = [
+        (piece.pickup, piece.meter),
+        *(each for each in piece.meter_changes if each[0] < last),
+    ]
+    line, meter = meters[-1]
+    # The place in a bar of the last meter that is as far before a bar line as the first note is.
+    place = line - (piece.pickup - first) % piece.meter.beats
+    again = place + math.ceil((last - place) / meter.beats - _SLACK_BARS) * meter.beats
+    return piece.tempo.seconds(again) - piece.notes[0].start

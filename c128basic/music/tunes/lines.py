@@ -5,27 +5,27 @@ PLAY would refuse each of these lines, so no file of plain strings can be mistak
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from c128basic.music.tunes.text import PlayText
 from c128basic.music.tunes.tune import Setting, SoundKeyword
 from c128basic.play.check import first_fault
 from c128basic.play.notation import VOICES
 
-if TYPE_CHECKING:
-    from c128basic.music.score import Meter
-
 SPECIAL_LINE = re.compile(
     rb"""^\ *+(?:
-          V?(?P<voice>\d)\ *:
-        | (?P<tag>TITLE|AUTHOR|METER)\b\ *:?
+          V?(?P<voice>\d)\ *:(?:\ *PLAY)?
+        | (?P<tag>TITLE|AUTHOR|METER)\b\ *[:=]?
         | (?P<statements>(?=TEMPO|VOL|ENVELOPE|FILTER|PLAY))
     )(?P<rest>.*)""",
     re.MULTILINE | re.VERBOSE,
 )
+ONLY_SOUND_STATEMENTS = (
+    'a tune takes only TEMPO, VOL, ENVELOPE, FILTER and PLAY "..." as statements'
+)
 _STATEMENT = (
-    rb' *(?:PLAY *"(?P<string>[^"]*)"? *|(?P<keyword>TEMPO|VOL|ENVELOPE|FILTER)(?P<fields>[^:]*))'
-    rb"(?::|$)"
+    rb' *(?:PLAY *"(?P<string>[^"]*)"? *'
+    rb"|(?P<keyword>TEMPO|VOL|ENVELOPE|FILTER)(?: *[:=](?= *\d))?(?P<fields>[^:]*))(?::|$)"
 )
 _PARAMETER = r"(\[?),?(\w+):(\d+)-(\d+)"  # in a keyword's shape
 
@@ -45,7 +45,7 @@ class Placed(NamedTuple):
 
 class Tag(NamedTuple):
     name: str
-    value: "str | Meter"
+    value: str
 
 
 def read_lines(text: PlayText) -> Iterator[Span | Placed | Tag]:
@@ -67,15 +67,13 @@ def read_lines(text: PlayText) -> Iterator[Span | Placed | Tag]:
     yield Span(done, len(text.plain))
 
 
-def _tag(text: PlayText, line: re.Match[bytes]) -> Tag:
+def _tag(text: PlayText, line: re.Match[bytes]) -> Tag | Placed:
     start = line.end() - len(line["rest"].lstrip())
     value = text.given[start : start + len(line["rest"].strip())]
     if line["tag"] != b"METER":
         return Tag(line["tag"].decode(), re.sub('^["“]([^"“”]*)["”]$', r"\1", value))
-    if match := re.fullmatch(r"([1-9][0-9]?) */ *(1|2|4|8|16)", value):
-        from c128basic.music.score import Meter
-
-        return Tag("METER", Meter(int(match[1]), int(match[2])))
+    if match := re.fullmatch(r"([1-9][0-9]?) */ *(1|2|4|8|16|32)", value):
+        return Placed(start, Setting("METER", (int(match[1]), int(match[2]))))
     raise text.error(start, "a meter is written as in METER 3/4")
 
 
@@ -85,10 +83,7 @@ def _statements(text: PlayText, start: int, end: int) -> Iterator[Span | Placed]
     while start < end:
         match = re.compile(_STATEMENT).match(text.plain, start, end)
         if not match:
-            raise text.error(
-                end - len(text.plain[start:end].lstrip()),
-                'a tune takes only TEMPO, VOL, ENVELOPE, FILTER and PLAY "..." as statements',
-            )
+            raise text.error(end - len(text.plain[start:end].lstrip()), ONLY_SOUND_STATEMENTS)
         if match["keyword"]:
             yield Placed(match.start("keyword"), _setting(text, match))
         else:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from c128basic.clock import CLOCK_HZ
 from c128basic.music.score import COMMON_TIME, Meter, Note, Piece, TempoMap
 from c128basic.music.sheet.beat import tempo_through
-from c128basic.music.sheet.meter import likeliest_bars
+from c128basic.music.sheet.meter import as_grouped, likeliest_bars
 from c128basic.music.transcriber import Transcriber
 from c128basic.music.tunes.performance import perform
 from c128basic.music.tunes.timing import Moment, moments, tick_seconds
@@ -49,8 +49,8 @@ def tune_piece(tune: Tune, video: str = "ntsc") -> Piece:
     points = [(moment.start / QUARTER, moment.tick * tick) for moment in timeline]
     tempo = tempo_through(points, tolerance=_WAVERING_TICKS * tick)
     notes = tempo.timed(notes)
-    meter, pickup = _marked_bars(timeline, tune.meter) or likeliest_bars(notes, tempo)
-    return Piece(notes, tune.title, tune.author, tempo, _mean_tempo(timeline, tick), meter, pickup)
+    piece = Piece(notes, tune.title, tune.author, tempo, _mean_tempo(timeline, tick))
+    return _with_bars(piece, timeline)
 
 
 def _mean_tempo(timeline: Sequence[Moment], tick: float) -> TempoMap:
@@ -65,13 +65,24 @@ def _mean_tempo(timeline: Sequence[Moment], tick: float) -> TempoMap:
     )
 
 
-def _marked_bars(timeline: Sequence[Moment], given: Meter | None) -> tuple[Meter, float] | None:
-    """The meter, which the usual distance between two Ms suggests, and the pickup."""
+def _with_bars(piece: Piece, timeline: Sequence[Moment]) -> Piece:
+    """By METER, or else by the usual distance between two Ms, or else by the notes."""
+    meters = [
+        (next(same).start / QUARTER, Meter(*filter(None, numbers)))
+        for numbers, same in groupby(timeline, key=lambda moment: moment.meter)
+        if numbers
+    ]
     lines = sorted({0.0, *(moment.start / QUARTER for moment in timeline[:-1] if not moment.voice)})
-    if not given and not any(line < timeline[-1].start / QUARTER for line in lines[1:]):
-        return None
-    distances = Counter(after - line for line, after in pairwise(lines))
-    usual = max(distances, key=lambda size: (distances[size], size), default=0)
-    meter = given or next((each for each in _METERS if usual % each.beats == 0), COMMON_TIME)
-    has_pickup = lines[1:] and lines[1] < meter.beats and (given or lines[2:])
-    return meter, lines[1] if has_pickup else 0
+    if meters:
+        (_, meter), *changes = meters
+        pickup = lines[1] if lines[1:] and lines[1] < meter.beats else 0
+        return replace(piece, meter=meter, meter_changes=changes, pickup=pickup)
+    if any(line < timeline[-1].start / QUARTER for line in lines[1:]):
+        distances = Counter(after - line for line, after in pairwise(lines))
+        usual = max(distances, key=lambda size: (distances[size], size))
+        meter = next((each for each in _METERS if usual % each.beats == 0), COMMON_TIME)
+        pickup = lines[1] if lines[2:] and lines[1] < meter.beats else 0
+        meter = as_grouped(meter, pickup, piece.notes, piece.tempo)
+    else:
+        meter, pickup = likeliest_bars(piece.notes, piece.tempo)
+    return replace(piece, meter=meter, pickup=pickup)

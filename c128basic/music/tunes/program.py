@@ -81,6 +81,8 @@ def _rows(statements: Iterable[TuneStatement]) -> Iterator[str]:
 def _texts(statement: TuneStatement) -> list[str]:
     if isinstance(statement, bytes):
         return [f'PLAY "{string.decode()}"' for string in shortened(statement)]
+    if statement.keyword == "METER":
+        return []
     if statement.keyword == "POKE":
         return [f"POKE {_ADDRESSES[statement.arguments[0]]},{statement.value}"]
     fields = ("" if value is None else str(value) for value in statement.arguments)

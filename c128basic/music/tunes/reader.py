@@ -1,10 +1,10 @@
 """Reads a tune file: PLAY strings, sound statements, a title, and voices that are written apart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from c128basic.errors import InputError
-from c128basic.music.tunes.lines import Placed, Span, Tag, read_lines
+from c128basic.music.tunes.lines import ONLY_SOUND_STATEMENTS, Placed, Span, Tag, read_lines
 from c128basic.music.tunes.text import PlayText, lines_of
 from c128basic.music.tunes.tune import Setting, Tune, TuneStatement
 from c128basic.play.check import PlayProblem, Surroundings, check_play, first_fault
@@ -15,6 +15,12 @@ _ADVISED_CHARACTERS = 200_000  # hours of music; advice on more would only cost 
 _MOST_IN_VOICES = 1_000_000  # characters
 _MOST_STATEMENTS = 100_000  # a run of plain strings counts as one
 _AS_AT_POWER_ON = b"V1O4Q"  # how a plain string starts after voices that were written apart
+# Lines that PLAY refuses, and that were hardly meant for it.
+_NOT_A_STRING = (
+    (rb" *(REM\b|#[ #]|//|[%'*])", "a comment starts with ;"),
+    (rb" *([A-Z]{4,}) *:", "a line may start with TITLE:, AUTHOR:, METER:, 1:, 2: or 3:"),
+    (rb" *(SOUND|POKE|SLEEP|FOR|NEXT|PRINT)\b", ONLY_SOUND_STATEMENTS),
+)
 
 _Item = Span | Placed
 
@@ -31,20 +37,11 @@ def read_tune_text(source: str, name: str = "", tempo: int | None = None) -> Tun
     warnings = [text.describe(problem) for problem in problems[:_MOST_WARNINGS]]
     if len(problems) > _MOST_WARNINGS:
         warnings.append(f"{name}: " * bool(name) + f"and {len(problems) - _MOST_WARNINGS} more")
-    title, author, meter = (
-        tags.get(tag, Tag(tag, "")).value for tag in ("TITLE", "AUTHOR", "METER")
-    )
-    return Tune(
-        statements,
-        opening,
-        str(title),
-        str(author),
-        None if isinstance(meter, str) else meter,
-        warnings=warnings,
-    )
+    title, author = (tags.get(tag, "") for tag in ("TITLE", "AUTHOR"))
+    return Tune(statements, opening, title, author, warnings=warnings)
 
 
-def _checked(text: PlayText) -> tuple[list[_Item], dict[str, Tag]]:
+def _checked(text: PlayText) -> tuple[list[_Item], dict[str, str]]:
     items: list[_Item] = []
     tags = {}
     in_voices = 0
@@ -52,7 +49,7 @@ def _checked(text: PlayText) -> tuple[list[_Item], dict[str, Tag]]:
         if len(items) > _MOST_STATEMENTS and not isinstance(item, Tag):
             raise text.error(item.start, f"a tune may have {_MOST_STATEMENTS:,} statements")
         if isinstance(item, Tag):
-            tags[item.name] = item
+            tags[item.name] = item.value
         elif isinstance(item, Placed):
             items.append(item)
         elif item.voice or text.plain[item.start : item.end].strip():
@@ -79,7 +76,12 @@ def _refuse_faults(text: PlayText, span: Span) -> None:
         if letter := re.search(rb"[OTXU](?! *\d)", string):
             raise text.error(span.start + letter.start(), "a digit must follow this letter")
     if fault := first_fault(string):
-        raise text.error(span.start + fault.position, fault.message)
+        place = span.start + fault.position
+        line = text.plain.rfind(b"\n", 0, place) + 1
+        for start, advice in _NOT_A_STRING if text.name else ():
+            if match := re.compile(start).match(text.plain, line):
+                raise text.error(match.start(1), advice)
+        raise text.error(place, fault.message)
 
 
 def _voice_text(string: bytes) -> bytes:
@@ -101,9 +103,10 @@ def _at_tempo(items: list[_Item], wanted: int | None) -> tuple[int, list[_Item]]
     """The opening tempo, and the items with their TEMPO statements changed in proportion."""
     opening = DEFAULT_TEMPO
     for item in items:
-        if isinstance(item, Placed) and item.setting.keyword == "TEMPO":
-            opening = item.setting.value
+        if isinstance(item, Span):
             break
+        if item.setting.keyword == "TEMPO":
+            opening = item.setting.value
     if wanted is None:
         return DEFAULT_TEMPO, items
 
@@ -122,7 +125,7 @@ def _statements(
     """The problems are voices whose lengths differ."""
     statements: list[TuneStatement] = []
     interleaver, follows_voices = None, False
-    for group in _grouped(plain, items):
+    for group in _in_passages(_grouped(plain, items)):
         if isinstance(group, Placed):
             tempo = group.setting.value if group.setting.keyword == "TEMPO" else tempo
             statements.append(group.setting)
@@ -137,6 +140,19 @@ def _statements(
             statements += interleaver.strings(group, tempo)
             follows_voices = True
     return statements, interleaver.problems if interleaver else []
+
+
+def _in_passages(groups: Iterable[_Item | list[Span]]) -> list[_Item | list[list[Span]]]:
+    """Systems with nothing between them become one list."""
+    passages: list[_Item | list[list[Span]]] = []
+    for group in groups:
+        if not isinstance(group, list):
+            passages.append(group)
+        elif passages and isinstance(passages[-1], list):
+            passages[-1].append(group)
+        else:
+            passages.append([group])
+    return passages
 
 
 def _grouped(plain: bytes, items: list[_Item]) -> Iterator[_Item | list[Span]]:

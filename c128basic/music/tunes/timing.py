@@ -22,6 +22,7 @@ class Moment(NamedTuple):
     length: int
     tick: int  # as played
     tempo: int
+    meter: tuple[int | None, ...]  # the numbers of the last METER
 
 
 def tick_seconds(video: str) -> float:
@@ -42,12 +43,15 @@ def moments(tune: Tune) -> Iterator[Moment]:
     tempo, voice, letter = tune.tempo, 1, notation.VOLUME
     length = notation.QUARTER
     start = tick = 0
+    meter: tuple[int | None, ...] = ()
     ends, end_ticks = [0] * 4, [0] * 4  # by voice
     for statement in (*tune.statements, b"M"):
         if isinstance(statement, Setting):
             if statement.keyword == "TEMPO":  # it also changes what is left of sounding notes
                 end_ticks = [tick + (end - tick) * tempo // statement.value for end in end_ticks]
                 tempo = statement.value
+            elif statement.keyword == "METER":
+                meter = statement.arguments
             elif statement.arguments[0] == at.LENGTH and statement.keyword == "POKE":
                 length = length & 0xFF00 | statement.value
             elif statement.keyword == "POKE":
@@ -58,7 +62,7 @@ def moments(tune: Tune) -> Iterator[Moment]:
             if character in notation.SEMITONES or character == notation.REST:
                 start, tick = max(start, ends[voice]), max(tick, end_ticks[voice])
                 own = notation.dotted(length) if dotted else length
-                yield Moment(voice, character != notation.REST, start, own, tick, tempo)
+                yield Moment(voice, character != notation.REST, start, own, tick, tempo, meter)
                 ends[voice], end_ticks[voice] = start + own, tick + notation.ticks(own, tempo)
                 dotted = False
             elif character in notation.LENGTHS:
@@ -69,7 +73,7 @@ def moments(tune: Tune) -> Iterator[Moment]:
                 dotted = True
             elif character == notation.MEASURE:
                 start, tick = max(start, *ends), max(tick, *end_ticks)
-                yield Moment(0, False, start, 0, tick, tempo)
+                yield Moment(0, False, start, 0, tick, tempo, meter)
             else:
                 if letter == notation.VOICE:
                     voice = character - ord("0")

@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from c128basic.play.notation import DEFAULT_TEMPO
 
 if TYPE_CHECKING:
-    from c128basic.music.score import Meter, Piece
+    from c128basic.music.score import Piece
 
-SoundKeyword = Literal["TEMPO", "VOL", "ENVELOPE", "FILTER", "POKE"]
+SoundKeyword = Literal["TEMPO", "VOL", "ENVELOPE", "FILTER", "POKE", "METER"]
 
 
 class Setting(NamedTuple):
-    """A statement other than PLAY. An argument that was left out is None."""
+    """A statement other than PLAY, or METER, which is only for sheet music.
+
+    An argument that was left out is None.
+    """
 
     keyword: SoundKeyword
     arguments: tuple[int | None, ...]
@@ -31,7 +34,6 @@ class Tune(NamedTuple):
     tempo: int = DEFAULT_TEMPO  # until a TEMPO statement changes it
     title: str = ""
     author: str = ""
-    meter: "Meter | None" = None
     score: "Piece | None" = None  # the notes that it was imported from, in their three voices
     warnings: Sequence[str] = ()  # each names its own place
     remarks: Sequence[str] = ()  # what an import had to change

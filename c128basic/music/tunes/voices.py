@@ -6,9 +6,11 @@ together, the one whose voice is free last goes first, and so the others wait fo
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
 from c128basic.music.tunes.lines import Span
@@ -18,6 +20,7 @@ from c128basic.play.check import PlayProblem
 from c128basic.play.notation import VOICES
 
 _SYMBOL = re.compile(r"[OTXU] *\d|[^\s\"]")
+_MOST_JOINED = 16  # systems
 
 
 class _Entry(NamedTuple):
@@ -61,8 +64,25 @@ class Interleaver:
         self._parts = {voice: _Part() for voice in VOICES}
         self._voice, self._octave, self._letter = 0, "", ""  # what PLAY was last told
 
-    def strings(self, system: Sequence[Span], tempo: int) -> list[bytes]:
-        """PLAY strings for lines that start together. They end when all voices have ended."""
+    def strings(self, systems: Sequence[list[Span]], tempo: int) -> list[bytes]:
+        """PLAY strings for systems that follow one another. Each ends when all its voices have."""
+        parts = deepcopy(self._parts)
+        lengths = [self._lengths(system) for system in systems]
+        self._parts = parts
+        strings, first = [], 0
+        while first < len(systems):
+            after = first + _until_even(lengths[first : first + _MOST_JOINED])
+            strings += self._system(list(chain(*systems[first:after])), tempo)
+            first = after
+        return strings
+
+    def _lengths(self, system: Sequence[Span]) -> Counter[int]:
+        lengths: Counter[int] = Counter()
+        for line in system:
+            lengths[line.voice] += sum(bar.length for bar in self._bars(line.voice, [line]))
+        return +lengths
+
+    def _system(self, system: Sequence[Span], tempo: int) -> list[bytes]:
         self._voice, self._octave, self._letter = 0, "", ""
         staves = [
             self._bars(voice, [line for line in system if line.voice == voice])
@@ -151,6 +171,14 @@ class Interleaver:
             self._letter = entry.letter
             text += entry.letter
         return text + entry.note
+
+
+def _until_even(lengths: Sequence[Counter[int]]) -> int:
+    """How many systems make one, if the voices' lines were only broken at different places."""
+    for count, total in enumerate(accumulate(lengths), 1):
+        if total.keys() == lengths[0].keys() and len(set(total.values())) <= 1:
+            return count
+    return 1
 
 
 def _start(entry: _Entry) -> int:

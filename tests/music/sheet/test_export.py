@@ -1,5 +1,6 @@
 """Sheet music and MIDI, read back by other people's readers."""
 
+import random
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 
 from c128basic.cli.main import main
 from c128basic.music.abc.reader import read_abc
+from tests.music.scores import midi_file
 
 MELODY = "O4 Q.#F IG QA  HB QR  O5 S#C D E #F QD D  O4 H.D"
 VALUES = [1.5, 0.5, 1, 2, 0.25, 0.25, 0.25, 0.25, 1, 1, 3]
@@ -60,6 +62,7 @@ def test_the_title_the_key_and_the_bars():
     [
         ("C D E M F G A M H.B", (3, 4), 0),
         ("1: G | C D E | F G A | H.B", (3, 4), 1),
+        ("1: IG | QC IC QD ID | Q.E QD IG | QC", (6, 8), 0.5),
         ("HC QD " * 12, (3, 4), 0),
         ("QC ID Q.E " * 12, (6, 8), 0),
         ("QG" + " HC QD E WF" * 4, (4, 4), 1),
@@ -97,3 +100,43 @@ def test_pokes_get_note_values_from_their_rhythm():
     score = exported('0 TI$="000000":DO:LOOP UNTIL TI>=30\n' + program, "out.abc", "t.bas")
     offsets = [note.offset for note in notes_of(score)]
     assert [offset / offsets[1] for offset in offsets] == [0, 1, 1.5, 2, 3, 3.5, 4]
+
+
+@pytest.mark.parametrize("suffix", ["musicxml", "mid"])
+def test_each_meter_holds_until_the_next(suffix):
+    score = exported("METER 3/4\n1: CDE | FGA\nMETER 2/4\n1: CD | HE", f"out.{suffix}")
+    bars = score.parts[0].getElementsByClass("Measure")
+    assert [bar.quarterLength for bar in bars] == [3, 3, 2, 2]
+
+
+def test_midi_keeps_the_upbeat_and_the_meters_for_sheet_music():
+    Path("t.tune").write_text("METER 3/4\n1: G | CDE\nMETER 2/4\n1: CD")
+    assert main(["convert", "t.tune", "t.mid"]) == main(["convert", "t.mid", "t.abc"]) == 0
+    assert "M:3/4" in (text := Path("t.abc").read_text())
+    assert text.endswith("G2 | C2 D2 E2 | [M:2/4] C2 D2 |]\n")
+
+
+@pytest.mark.parametrize(
+    "music", ["(3C2D2E2 (3:2:2F2G (3A/2B/2c/2d", "C2- (3CDE F3G", "(3C4D4E4", "(3:2:2z2C | D8"]
+)
+def test_triplets_come_out_as_they_were_written(music):
+    Path("t.abc").write_text(f"X:1\nM:4/4\nL:1/8\nK:C\n{music}|")
+    assert main(["convert", "t.abc", "out.abc"]) == 0
+    assert Path("out.abc").read_text().split("K:C")[1].replace(" ", "").strip("\n|]") == (
+        music.replace(" ", "")
+    )
+
+
+def test_music_that_was_played_by_hand_gets_plain_values():
+    chance, written = random.Random(1), [1, 0.5, 0.5, *[1 / 3] * 3, 0.75, 0.25] * 8
+    starts = [max(0, sum(written[:at]) + chance.uniform(-0.03, 0.03)) for at in range(len(written))]
+    notes = [(start, 0.95 * value, 60) for start, value in zip(starts, written, strict=True)]
+    Path("t.mid").write_bytes(midi_file(notes))
+    assert main(["convert", "t.mid", "out.musicxml"]) == 0
+    score = music21.converter.parse("out.musicxml", forceSource=True, storePickle=False)
+    assert [note.quarterLength for note in notes_of(score)] == pytest.approx(written)
+
+
+def test_a_staff_has_an_instrument_like_its_voice():
+    score = exported("1: T2 C\n2: T5 E", "out.musicxml")
+    assert [part.getInstrument().midiProgram for part in score.parts] == [73, 81]

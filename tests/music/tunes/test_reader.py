@@ -74,6 +74,21 @@ def test_tempo_changes_and_the_option_scales_them_all():
     assert [ticks(note) for note in notes(text, tempo=16)] == [19, 10]
 
 
+def test_the_option_keeps_the_proportion_to_a_tempo_that_comes_later():
+    assert [ticks(note) for note in notes("CM\nTEMPO 8\nD", tempo=32)] == [10, 19]
+
+
+@pytest.mark.parametrize("text", ["TEMPO: 8\nVOL = 9\n1: C", 'TEMPO 8:VOL 9\n1: PLAY "C"'])
+def test_statements_may_be_written_like_the_title(text):
+    assert writes(text) == writes("TEMPO 8\nVOL 9\n1: C")
+
+
+def test_lines_may_be_broken_at_different_places():
+    text = "1: C D\n2: WC\n1: E F G\n2: HD\n1: A"
+    assert read_tune_text(text, "t").warnings == []
+    assert writes(text) == writes("1: C D E F G A\n2: WC HD")
+
+
 def test_each_voice_keeps_its_own_octave_and_length():
     text = "1: O5 IC D\n2: O2 QE\n1: E F\n2: G"
     assert [(note.pitch, ticks(note)) for note in notes(text, 2)] == [(40, 19), (43, 19)]
@@ -144,6 +159,10 @@ def test_the_program_plays_what_the_tune_does(text):
         ("FILTER 800,2\nC", "t:1:12: error: FILTER's low is a number from 0 to 1"),
         ("VOL 1,2\nC", "t:1:6: error: too many numbers"),
         ("VOL 1:PRINT\nC", "t:1:7: error: a tune takes only TEMPO"),
+        ("C\n  REM my tune", "t:2:3: error: a comment starts with ;"),
+        ("# my tune\nC", "t:1:1: error: a comment starts with ;"),
+        ("Composer: Bach\nC", "t:1:1: error: a line may start with TITLE:"),
+        ("SOUND 1,4000,60", "t:1:1: error: a tune takes only TEMPO"),
         ("4: CDE", "t:1:1: error: the voices are 1:, 2: and 3:"),
         ("1: C V2 D", "t:1:6: error: this line is voice 1 alone"),
         ("1: C Z", "t:1:6: error: PLAY does not know 'Z'"),
