@@ -1,5 +1,6 @@
 """Changes some lines of a listing, text or tokenised, and leaves the rest of the file as it is."""
 
+import codecs
 import re
 from collections.abc import Sequence
 
@@ -75,6 +76,8 @@ def rewritten(data: bytes, name: str, lines: Sequence[Line]) -> bytes:
 def _rewritten_text(data: bytes, listing: Listing, lines: Sequence[Line]) -> bytes:
     """New rows follow the file's encoding, letter case and line ends."""
     encoding = encoding_of(data)
+    if encoding in ("utf_16", "utf_32"):  # these codecs would write in the host's byte order
+        encoding += "_le" if data.startswith(codecs.BOM_UTF16_LE) else "_be"
     try:
         old = data.decode(encoding).replace("\0", "")
         if listing.text:

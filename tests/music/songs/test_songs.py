@@ -85,10 +85,11 @@ def test_finding_a_song_by_title():
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig") + b"\x1a",
         lambda text: text.replace("\n", "\r").replace("comment", "caf\xe9").encode("latin-1"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: f"\ufeff{text}".encode("utf-16-be"),
         lambda text: text[: text.index("\n;")].encode(),
         lambda text: text[text.index("11000") :].encode("utf-8-sig"),
     ],
-    ids=["upper", "lower", "windows", "old mac", "utf-16", "no last line end", "bom"],
+    ids=["upper", "lower", "windows", "old mac", "utf-16", "big-endian", "no last line end", "bom"],
 )
 def test_the_rest_of_a_text_file_stays_byte_for_byte(saved):
     expected = BOOK.replace('"CDE"\n', f'"CDE"\n{NEW_ROW}\n')
