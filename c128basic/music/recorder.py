@@ -59,7 +59,7 @@ def _loop(path: Path, style: Style) -> Iterator[Recorder]:
     from c128basic.music.audio.files import audio_file
     from c128basic.music.audio.mixing import seamless
 
-    kept = _KeptWrites(path)
+    kept = KeptWrites(path)
     with audio_file(path, style) as write:
         yield Recorder(kept.feed)
         for block in seamless(kept.writes, style):
@@ -70,7 +70,7 @@ def _loop(path: Path, style: Style) -> Iterator[Recorder]:
 def _psid(path: Path, style: Style) -> Iterator[Recorder]:
     from c128basic.music.psid.writer import psid_bytes
 
-    kept = _KeptWrites(path)
+    kept = KeptWrites(path)
     with atomic_write(path) as stream:
         yield Recorder(kept.feed)
         stream.write(psid_bytes(kept.writes, kept.end, style, str(path)))
@@ -100,8 +100,8 @@ def _notes(path: Path, style: Style, tempo: Callable[[], int] | None) -> Iterato
             stream.write(sheet_bytes(with_beat(notes, tempos, style.video), path, style))
 
 
-class _KeptWrites:
-    """For a file that cannot be begun until the music has ended."""
+class KeptWrites:
+    """For a file that cannot be begun, or not yet, while the music goes on."""
 
     def __init__(self, path: Path) -> None:
         self.writes: list[Write] = []
@@ -116,3 +116,7 @@ class _KeptWrites:
                 f"{self._path}: a loop or a .sid file takes at most {_MOST_KEPT_WRITES:,} writes "
                 "to the SID"
             )
+
+    def hand_over(self, recorder: Recorder) -> None:
+        writes, self.writes = self.writes, []
+        recorder.feed(writes, self.end)

@@ -64,30 +64,26 @@ def _refusing_overlong_wav(
     Its sound is not synthesized meanwhile, so that a refusal comes soon.
     """
     from c128basic.music.audio.files import longest_wav_seconds
-    from c128basic.music.recorder import Recorder
+    from c128basic.music.recorder import KeptWrites, Recorder
 
     longest = int(longest_wav_seconds(sound_style(options, session.machine.video)))
     if options.seconds <= longest:
         yield recorder
         return
-    held: list[Write] = []
-    end = 0
+    kept = KeptWrites(options.wav)
 
     def hold(writes: Iterable[Write], until_cycle: int) -> None:
-        nonlocal end
-        end = until_cycle
-        if end > session.cycles_in(60 * _MINUTES_TO_END):
+        if until_cycle > session.cycles_in(60 * _MINUTES_TO_END):
             raise InputError(
                 f"{options.wav}: too long for a WAV file, which ends at 4 GB; "
                 f"use FLAC, or --seconds {longest} or less"
             )
-        held.extend(writes)
-        if len(held) > _MOST_HELD_WRITES:
-            recorder.feed(held.copy(), end)
-            held.clear()
+        kept.feed(writes, until_cycle)
+        if len(kept.writes) > _MOST_HELD_WRITES:
+            kept.hand_over(recorder)
 
     yield Recorder(hold)
-    recorder.feed(held, end)
+    kept.hand_over(recorder)
 
 
 def _refuse_overwriting(start: Start, options: argparse.Namespace) -> None:
