@@ -173,6 +173,7 @@ class Voice:
         return sum((chord.length for chord in self._bar), Fraction(0))
 
     def _append(self, chord: Chord) -> None:
+        chord.meter = None if self._bar else self.meter
         self.events.append(chord)
         self._bar.append(chord)
         self._last, self._spelt, self._spelling = chord, self._spelling, {}

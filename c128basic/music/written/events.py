@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 
+from c128basic.music.score import Meter
+
 _LOWEST_BASS, _LOWEST_THIRD = 40, 53
 
 
@@ -16,6 +18,7 @@ class Chord:
     tied: set[int] = field(default_factory=set)  # pitches that go on into the next chord
     is_staccato: bool = False
     is_drum: bool = False
+    meter: Meter | None = None  # of the bar, if this chord opens one
 
 
 @dataclass
@@ -54,6 +57,13 @@ class ScoreMark:
     """A sign at one place in the score, however often a repeat passes it."""
 
     sign: Sign
+
+
+class Turn(Enum):
+    """Where a passage that repeats is begun, for the first time and for the last."""
+
+    FIRST = auto()
+    LAST = auto()
 
 
 class BarLine(Enum):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from c128basic.music.written.events import ScoreMark, Sign
 
@@ -16,6 +16,7 @@ _SPELLINGS = (
 )
 
 Passes = Mapping[ScoreMark, list[float]]  # the beats at which the repeats lead past each mark
+Span = tuple[float, float]  # from one beat to another
 
 
 def sign_of(text: str) -> Sign | None:
@@ -28,21 +29,27 @@ def has_lost_jump(passes: Passes) -> bool:
     return bool(jumps) and jumps[0] <= _segno(passes)
 
 
-def stretches(passes: Passes) -> Iterator[tuple[float, float]]:
-    """The spans of beats to play. A jump goes back, plays as far as Fine or the coda sign, and
-    then goes on with whatever follows it.
-    """
+def jumps(passes: Passes) -> Iterator[tuple[float, Span]]:
+    """The beat of each jump, and what it goes back for: as far as Fine or the coda sign."""
     targets = dict.fromkeys(_last_passes(passes, Sign.DA_CAPO), 0.0)
     targets |= dict.fromkeys(_last_passes(passes, Sign.DAL_SEGNO), _segno(passes))
     stops = _last_passes(passes, Sign.FINE) + _last_passes(passes, Sign.CODA)
     stops = stops or _last_passes(passes, Sign.FERMATA)
-    done = 0.0
     for jump, target in sorted(targets.items()):
         if target < jump:
-            yield done, jump
-            yield target, next((stop for stop in stops if target < stop < jump), jump)
-            done = jump
-    yield done, math.inf
+            yield jump, (target, next((stop for stop in stops if target < stop < jump), jump))
+
+
+def without(span: Span, turns: Sequence[Span]) -> Iterator[Span]:
+    """What is left of a span when some turns of repeats are skipped. They come in order."""
+    start, end = span
+    for first, last in turns:
+        if first <= start < last <= end:  # a segno within the passage is passed again
+            start += last - first
+        elif start < first and last <= end:
+            yield start, first
+            start = last
+    yield start, end
 
 
 def _last_passes(passes: Passes, sign: Sign) -> list[float]:

@@ -1,19 +1,23 @@
 """Plays written voices through, with their repeats, ties and jumps, and gives the notes."""
 
-from bisect import bisect_left
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from operator import attrgetter
+from operator import attrgetter, itemgetter
+from typing import TypeVar
 
 from c128basic.chips.sid.waveforms import NOISE, PULSE
 from c128basic.errors import InputError
-from c128basic.music.score import Note, Piece, TempoMap, counted
-from c128basic.music.written.events import Chord, Harmony, ScoreEvent, ScoreMark, Tempo
-from c128basic.music.written.jumps import has_lost_jump, stretches
+from c128basic.music.score import Meter, Note, Piece, TempoMap, counted
+from c128basic.music.written.events import Chord, Harmony, ScoreEvent, ScoreMark, Tempo, Turn
+from c128basic.music.written.jumps import Span, has_lost_jump, jumps, without
 from c128basic.music.written.repeats import in_playing_order
 from c128basic.music.written.route import Route
 
 _MOST_PLAYED = 300_000  # notes, rests and signs, with all repeats
+
+_Setting = TypeVar("_Setting")
 
 
 def play_through(
@@ -35,6 +39,8 @@ class _Playing:
         self._notes: list[Note] = []
         self._harmony: list[Note] = []
         self._tempos: list[tuple[float, float]] = []
+        self._meters: list[tuple[float, Meter]] = []
+        self._turns: dict[Turn, list[float]] = {turn: [] for turn in Turn}
         self._passes: dict[ScoreMark, list[float]] = {}
         self._count = 0
 
@@ -46,11 +52,16 @@ class _Playing:
             self._tally(len(event.pitches) or 1 if isinstance(event, Chord) else 1)
             if isinstance(event, Chord):
                 self._add_chord(event, part, now, ties)
+                if event.meter and part == 1:
+                    self._meters.append((float(now), event.meter))
                 now += 4 * event.length
             elif isinstance(event, Tempo):
                 self._tempos.append((float(now), event.beat_seconds))
             elif isinstance(event, Harmony):
                 symbols.append((float(now), event))
+            elif isinstance(event, Turn):
+                if part == 1:
+                    self._turns[event].append(float(now))
             elif self._route.takes_jumps:
                 self._passes.setdefault(event, []).append(float(now))
         ends = [start for start, _ in symbols[1:]] + [float(now)]
@@ -67,17 +78,23 @@ class _Playing:
             remarks.append("the piece has no tempo, so it plays at 120 quarter notes a minute")
         if has_lost_jump(self._passes):
             remarks.append("dropped a D.S. that has no segno before it")
-        spans = list(stretches(self._passes))
-        if jumps := len(spans) // 2:
+        taken = list(jumps(self._passes))
+        if taken:
             remarks.append(
-                f"followed {counted(jumps, 'jump')} of D.C. or D.S.; --no-jumps plays on"
+                f"followed {counted(len(taken), 'jump')} of D.C. or D.S.; --no-jumps plays on"
             )
-        tempo = TempoMap(changes=self._tempo_changes(spans))
+        self._count = 0
+        spans = list(self._spans(taken))
+        tempos = TempoMap(changes=self._tempos).changes
+        tempo = TempoMap(changes=self._changes_with_jumps(tempos, spans))
+        meters = list(self._changes_with_jumps(self._meters, spans))
         self._count = 0
         notes, harmony = (
             tempo.timed(self._with_jumps(each, spans)) for each in (self._notes, self._harmony)
         )
-        return Piece(notes, tempo=tempo, harmony=harmony, remarks=remarks)
+        end = max((note.end for note in notes), default=0)
+        changes = [(beat, meter) for beat, meter in meters[1:] if tempo.seconds(beat) < end]
+        return Piece(notes, tempo=tempo, meter_changes=changes, harmony=harmony, remarks=remarks)
 
     def _add_chord(
         self, chord: Chord, part: int, now: Fraction, ties: dict[tuple[int, Fraction], int]
@@ -95,19 +112,32 @@ class _Playing:
             if pitch in chord.tied:
                 ties[pitch, end] = at
 
-    def _tempo_changes(self, spans: list[tuple[float, float]]) -> Iterator[tuple[float, float]]:
-        written = TempoMap(changes=self._tempos)
-        changes, now = written.changes, 0.0
+    def _spans(self, taken: list[tuple[float, Span]]) -> Iterator[Span]:
+        """What to play. After a jump and its return, the music goes on with whatever follows."""
+        turns = list(zip(*self._turns.values(), strict=True))
+        done = 0.0
+        for jump, span in taken:
+            yield done, jump
+            self._tally(len(turns))
+            yield from without(span, [] if self._route.repeats_after_jump else turns)
+            done = jump
+        yield done, math.inf
+
+    def _changes_with_jumps(
+        self, settings: list[tuple[float, _Setting]], spans: list[Span]
+    ) -> Iterator[tuple[float, _Setting]]:
+        """Each span starts with the setting that is in force where it is written."""
+        now, last = 0.0, None
         for start, end in spans:
-            yield now, written.pace(start)
-            for beat, pace in changes[
-                bisect_left(changes, (start,)) : bisect_left(changes, (end,))
-            ]:
+            first = max(bisect_right(settings, start, key=itemgetter(0)) - 1, 0)
+            for beat, setting in settings[first : bisect_left(settings, end, key=itemgetter(0))]:
                 self._tally(1)
-                yield beat - start + now, pace
+                if setting != last:
+                    yield max(beat - start, 0) + now, setting
+                last = setting
             now += end - start
 
-    def _with_jumps(self, notes: list[Note], spans: list[tuple[float, float]]) -> Iterator[Note]:
+    def _with_jumps(self, notes: list[Note], spans: list[Span]) -> Iterator[Note]:
         notes, now = sorted(notes), 0.0
         for start, end in spans:
             first, after = (bisect_left(notes, at, key=attrgetter("start")) for at in (start, end))

@@ -10,12 +10,13 @@ from c128basic.music.written.events import (
     Played,
     ScoreEvent,
     ScoreMark,
+    Turn,
 )
 
 
 def in_playing_order(
     events: Sequence[ScoreEvent], order: str, takes_repeats: bool
-) -> Iterator[Played]:
+) -> Iterator[Played | Turn]:
     """`order` names the parts to play. Without one, all is played as it stands."""
     parts: dict[str, list[ScoreEvent]] = {"": []}
     label = ""
@@ -30,12 +31,15 @@ def in_playing_order(
         yield from _unfold(events, takes_repeats)
 
 
-def _unfold(events: Sequence[ScoreEvent], takes_repeats: bool) -> Iterator[Played]:
+def _unfold(events: Sequence[ScoreEvent], takes_repeats: bool) -> Iterator[Played | Turn]:
     start, leads_to_ending = 0, _bars_before_endings(events)
     while start < len(events):
         body, endings, start = _section(events, start, leads_to_ending)
         turns = max((max(ending.turns) for ending, _ in endings), default=1)
-        for turn in range(1 if takes_repeats else turns, turns + 1):
+        first = 1 if takes_repeats else turns
+        for turn in range(first, turns + 1):
+            if first < turns and turn in (first, turns):
+                yield Turn.FIRST if turn == first else Turn.LAST
             yield from body
             yield from next((music for ending, music in endings if turn in ending.turns), [])
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from c128basic.errors import InputError
 from c128basic.music.abc.reader import read_abc
+from c128basic.music.written.route import Route
 
 NAMES = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"]
 
@@ -195,6 +196,31 @@ def test_an_ending_with_a_turn_after_it_gets_no_remark(music):
 @pytest.mark.parametrize("music", ["|: C ::", "Z4 | C4 & E4 | C |", "C- |1 C :|2 D |]"])
 def test_sound_notation_gets_no_remark(music):
     assert read(music).remarks == []
+
+
+@pytest.mark.parametrize(
+    ("music", "changes"),
+    [
+        ("C4 | [M:4/4] D4 |", []),
+        ("|: C4 | [M:3/4] D3 :| E3 |", [(4, (3, 4)), (7, (4, 4)), (11, (3, 4))]),
+        ("C4 !fine!| [M:6/8] D3 !D.C.!|", [(4, (6, 8)), (7, (4, 4))]),
+    ],
+)
+def test_changes_of_meter_follow_repeats_and_jumps(music, changes):
+    assert read(music).meter_changes == changes
+
+
+@pytest.mark.parametrize(
+    ("music", "expected"),
+    [
+        ("|: C :: D !fine!:: E !D.C.!:|", "C C D D E E C D"),
+        ("|: C |1 D :|2 E !fine!|| F !D.C.!|", "C D C E F C E"),
+        ("|: C !segno!D :| E !fine!| F !D.S.!|", "C D C D E F D E"),
+    ],
+)
+def test_a_route_may_leave_out_the_repeats_after_a_jump(music, expected):
+    route = Route(repeats_after_jump=False)
+    assert names(read_abc(f"X:1\nK:C\n{music}", "t", route=route)) == expected
 
 
 def calls_to_read(text):
