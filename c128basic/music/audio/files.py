@@ -1,10 +1,12 @@
 """Writes samples to a WAV, FLAC, OGG or MP3 file as they come."""
 
+import shutil
 import struct
 import wave
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import BinaryIO
 
@@ -90,18 +92,43 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
 
 @contextmanager
 def _compressed_file(soundfile: ModuleType, path: Path, style: Style) -> Iterator[Sink]:
-    with atomic_write(path) as stream:
+    is_mp3 = path.suffix.lower() == ".mp3"
+    tags = {} if is_mp3 else {"title": _tag(style.title), "artist": _tag(style.author)}
+    with (
+        atomic_write(path) as stream,
+        _after_id3(stream, style) if is_mp3 else nullcontext(stream.name) as name,
+    ):
         # By name, because libsndfile cannot pass on the errors of a Python file.
         try:
             with soundfile.SoundFile(
-                stream.name, "w", style.rate, _channels(style), format=path.suffix[1:]
+                name, "w", style.rate, _channels(style), format=path.suffix[1:]
             ) as file:
-                for field, text in (("title", style.title), ("artist", style.author)):
-                    if _tag(text):
-                        setattr(file, field, _tag(text))
+                for field, text in tags.items():
+                    if text:
+                        setattr(file, field, text)
                 yield file.write
         except soundfile.LibsndfileError as error:
             raise InputError(f"{path}: could not be written: {error.error_string}") from None
+
+
+@contextmanager
+def _after_id3(stream: BinaryIO, style: Style) -> Iterator[str]:
+    """The name of a file that is then copied behind an ID3v2.3 tag.
+
+    libsndfile would mark its tag as Latin-1 and fill it with UTF-8, which garbles "Dvořák".
+    """
+    frames = b""
+    for kind, text in ((b"TIT2", _tag(style.title)), (b"TPE1", _tag(style.author))):
+        if text:
+            data = b"\1" + text.encode("utf-16")
+            frames += struct.pack(">4sI2x", kind, len(data)) + data
+    if frames:
+        stream.write(b"ID3\3\0\0\0\0" + bytes(divmod(len(frames), 128)) + frames)
+    with TemporaryDirectory() as folder:
+        sound = Path(folder, "sound.mp3")
+        yield str(sound)
+        with sound.open("rb") as file:
+            shutil.copyfileobj(file, stream)
 
 
 def _tag(text: str) -> str:

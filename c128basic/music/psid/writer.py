@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
+from unicodedata import normalize
 
 from c128basic.chips.sid.chip import CONTROLS, REGISTERS_AT_READY, Write
 from c128basic.chips.sid.waveforms import GATE
@@ -97,6 +98,15 @@ def _header(style: Style) -> bytes:
         *(b"PSID", 2, _HEADER.size),
         *(0, player.INIT_ADDRESS, player.PLAY_ADDRESS),  # 0: the load address comes with the data
         *(1, 1, 0),
-        *((one_line(text) or _UNKNOWN).encode("cp1252", "replace")[:31] for text in texts),
+        *map(_header_text, texts),
         _VIDEO_FLAGS[style.video] | _CHIP_FLAGS[style.chip],
     )
+
+
+def _header_text(text: str) -> bytes:
+    """A letter that Windows-1252 lacks loses its accent."""
+    letters = (
+        char.encode("cp1252", "ignore") or normalize("NFKD", char)[0].encode("cp1252", "replace")
+        for char in normalize("NFC", one_line(text) or _UNKNOWN)
+    )
+    return b"".join(letters)[:31]

@@ -24,9 +24,9 @@ def recorded(*arguments):
 @pytest.mark.parametrize("suffix", ["wav", "flac", "ogg", "mp3"])
 def test_the_tags_come_from_the_tune_or_from_options(suffix):
     Path("t.tune").write_text("TITLE Air\nAUTHOR: Anon\nC")
-    assert main(["play", "t.tune", "--author", "Somebody", "-o", f"out.{suffix}"]) == 0
+    assert main(["play", "t.tune", "--author", "Dvořák", "-o", f"out.{suffix}"]) == 0
     with soundfile.SoundFile(f"out.{suffix}") as file:
-        assert (file.title, file.artist) == ("Air", "Somebody")
+        assert (file.title, file.artist) == ("Air", "Dvořák")
 
 
 def test_each_voice_is_where_it_was_placed():
@@ -58,3 +58,8 @@ def test_a_score_loops_in_whole_bars():
     Path("t.abc").write_text("X:1\nM:3/4\nL:1/4\nQ:1/4=120\nK:C\nG|c2z|z2|")
     samples, rate = recorded("t.abc", "--loop")
     assert len(samples) / rate == pytest.approx(1.5, abs=0.02)
+
+
+def test_an_mp3_tag_is_marked_as_the_unicode_that_it_is():
+    assert main(["play", "C", "--title", "Žal", "-o", "out.mp3"]) == 0
+    assert b"TIT2\0\0\0\x09\0\0\1" + "Žal".encode("utf-16") in Path("out.mp3").read_bytes()

@@ -75,11 +75,11 @@ def test_five_minutes_keep_every_note_in_its_frame():
 
 
 def test_the_header_has_the_tags_the_clock_and_the_chip():
-    tags = ["--title", "Für Elise\n" + "!" * 40, "--author", "Beethoven"]
+    tags = ["--title", "Für Elise\n" + "!" * 40, "--author", "Dvořák"]
     data = sid_file("play", "C", "--pal", "--chip", "6581", *tags, "-o")
     assert data.startswith(b"PSID\0\2")
     title, author, _, flags = struct.unpack_from(">32s32s32sH", data, 22)
-    assert (title, author.rstrip(b"\0")) == (b"F\xfcr Elise " + b"!" * 21 + b"\0", b"Beethoven")
+    assert (title, author.rstrip(b"\0")) == (b"F\xfcr Elise " + b"!" * 21 + b"\0", b"Dvor\xe1k")
     assert flags == 0x14
 
 
