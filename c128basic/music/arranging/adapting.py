@@ -47,7 +47,11 @@ def list_tracks(piece: Piece) -> str:
 
 def _tracks(piece: Piece) -> dict[int, str]:
     drums = {note.voice: note.is_drum for note in piece.notes}
-    return {part: piece.part_names.get(part) or "drums" * drums[part] for part in sorted(drums)}
+    names = {part: piece.part_names.get(part, "") for part in sorted(drums)}
+    return {
+        part: f"{name} drums".strip() if drums[part] and "drum" not in name.lower() else name
+        for part, name in names.items()
+    }
 
 
 def _part(piece: Piece, wanted: str, name: str) -> int:

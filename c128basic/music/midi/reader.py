@@ -7,11 +7,16 @@ from c128basic.listing.decoding import decode_text
 from c128basic.music.midi.events import DRUM_CHANNEL, META, MidiEvent, parse_midi
 from c128basic.music.score import COMMON_TIME, Meter, Note, Piece, TempoMap, counted
 
-_NOTE_OFF, _NOTE_ON, _CONTROL, _PITCH_BEND = 0x80, 0x90, 0xB0, 0xE0
+_NOTE_OFF, _NOTE_ON, _CONTROL, _PROGRAM, _PITCH_BEND = 0x80, 0x90, 0xB0, 0xC0, 0xE0
 _TRACK_NAME, _SET_TEMPO, _TIME_SIGNATURE = 0x03, 0x51, 0x58
 _NO_BEND = b"\x00\x40"
-_SUSTAIN_PEDAL = 64
+_SUSTAIN_PEDAL, _ALL_OFF = 64, (120, 123)  # controllers
 _SEQUENCE_OF_TRACKS = 2  # the format whose tracks follow one another
+_FAMILIES = (
+    "piano", "mallets", "organ", "guitar", "bass", "strings", "ensemble", "brass",
+    "reed", "pipe", "lead", "pad", "effects", "folk", "percussion", "noises",
+)  # fmt: skip
+_FAMILY_SIZE = 8  # General MIDI's programs
 
 
 def read_midi(data: bytes, name: str) -> Piece:
@@ -25,9 +30,10 @@ def read_midi(data: bytes, name: str) -> Piece:
 
 class _MidiReader:
     def __init__(self) -> None:
-        self._notes: list[Note] = []  # timed in the file's ticks
+        # By track and channel, and timed in the file's ticks.
+        self._parts: defaultdict[tuple[int, int], list[Note]] = defaultdict(list)
+        self._programs: dict[int, int] = {}  # the first of each channel
         self._beats: list[tuple[int, int]] = []  # tick, microseconds a beat
-        self._parts: dict[tuple[int, int], int] = {}  # by track and channel
         self._meters: dict[int, Meter] = {}  # by tick
         self._names: list[str] = []
         self._ignored: Counter[str] = Counter()
@@ -36,7 +42,7 @@ class _MidiReader:
         """Take in a track that starts at `tick`, and return the tick of its end."""
         names = (data for _, status, data in track if status == META and data[0] == _TRACK_NAME)
         self._names.append(decode_text(next(names, b"")[1:]).strip("\0\n "))
-        held: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
+        held: defaultdict[int, dict[int, deque[int]]] = defaultdict(dict)  # by channel and pitch
         for delay, status, data in track:
             tick += delay
             kind, channel = status & 0xF0, status & 0x0F
@@ -46,17 +52,20 @@ class _MidiReader:
                 if data[2:] and data[1] and data[2] < 6:
                     self._meters[tick] = Meter(data[1], 1 << data[2])
             elif kind == _NOTE_ON and data[1]:
-                held[channel, data[0]].append(tick)
+                held[channel].setdefault(data[0], deque()).append(tick)
             elif kind in (_NOTE_ON, _NOTE_OFF):
-                if starts := held[channel, data[0]]:
+                if starts := held[channel].get(data[0]):
                     self._add(starts.popleft(), tick, channel, data[0])
+            elif kind == _CONTROL and data[0] in _ALL_OFF:
+                self._end_all(held.pop(channel, {}), tick, channel)
+            elif kind == _PROGRAM:
+                self._programs.setdefault(channel, data[0])
             elif kind == _PITCH_BEND and data != _NO_BEND:
                 self._ignored["pitch bend"] += 1
             elif kind == _CONTROL and data[0] == _SUSTAIN_PEDAL and data[1]:
                 self._ignored["sustain pedal mark"] += 1
-        for (channel, pitch), starts in held.items():
-            for start in starts:
-                self._add(start, tick, channel, pitch)
+        for channel, keys in held.items():
+            self._end_all(keys, tick, channel)
         return tick
 
     def piece(self, division: int) -> Piece:
@@ -67,7 +76,12 @@ class _MidiReader:
         else:
             beat = division
             tempo = TempoMap(changes=[(tick / beat, micros / 1e6) for tick, micros in self._beats])
-        notes = (n._replace(start=n.start / beat, end=n.end / beat) for n in self._notes)
+        parts = dict(enumerate(sorted(self._parts), 1))
+        notes = (
+            note._replace(start=note.start / beat, end=note.end / beat, voice=number)
+            for number, part in parts.items()
+            for note in self._parts[part]
+        )
         # The first track's name is the piece's, unless that track is one of several parts.
         named_part = len(self._names) > 1 and any(track == 0 for track, _ in self._parts)
         title = self._names[0] if self._names and not named_part else ""
@@ -82,14 +96,27 @@ class _MidiReader:
             meter=meter,
             meter_changes=changes,
             pickup=pickup,
-            part_names={part: self._names[track] for (track, _), part in self._parts.items()},
+            part_names={number: self._name(*part) for number, part in parts.items()},
             remarks=remarks,
         )
 
+    def _name(self, track: int, channel: int) -> str:
+        """Where the track's name does not tell one part from another, its instrument does."""
+        shares = any((track, other) in self._parts for other in range(16) if other != channel)
+        if self._names[track] and not shares:
+            return self._names[track]
+        family = _FAMILIES[self._programs.get(channel, 0) // _FAMILY_SIZE]
+        name = self._names[track] if self._names[1:] else ""
+        return f"{name} {'drums' if channel == DRUM_CHANNEL else family}".strip()
+
+    def _end_all(self, held: dict[int, deque[int]], end: int, channel: int) -> None:
+        for pitch, starts in held.items():
+            for start in starts:
+                self._add(start, end, channel, pitch)
+
     def _add(self, start: int, end: int, channel: int, pitch: int) -> None:
-        part = self._parts.setdefault((len(self._names) - 1, channel), len(self._parts) + 1)
         waveform = NOISE if channel == DRUM_CHANNEL else PULSE
-        self._notes.append(Note(start, end, pitch, part, waveform))
+        self._parts[len(self._names) - 1, channel].append(Note(start, end, pitch, 0, waveform))
 
 
 def _bars(meters: list[tuple[float, Meter]]) -> tuple[float, Meter, list[tuple[float, Meter]]]:

@@ -42,6 +42,19 @@ def test_velocity_zero_ends_a_note_and_so_does_the_end_of_the_track():
     assert timed(midi_file(messages)) == [(0, 0.5, 60), (0, 1, 67)]
 
 
+def test_all_notes_off_ends_those_of_its_channel():
+    messages = [mido.Message("note_on", note=60), (0, 2, 67, 1)]
+    off = mido.Message("control_change", control=123, time=480)
+    assert timed(midi_file([*messages, off])) == [(0, 0.5, 60), (0, 1, 67)]
+
+
+def test_the_parts_of_one_track_are_in_the_order_of_channels_and_named_by_instrument():
+    title = mido.MetaMessage("track_name", name="Air")
+    programs = [mido.Message("program_change", channel=at, program=73 - 40 * at) for at in (0, 1)]
+    data = midi_file([title, *programs, (0, 1, 36, 9), (0, 2, 40, 1), (0, 3, 72)], form=0)
+    assert read_midi(data, "t").part_names == {1: "pipe", 2: "bass", 3: "drums"}
+
+
 def test_smpte_time():
     assert timed(midi_file(TUNE, division=-25 * 256 + 40))[1] == (0.48, 0.96, 62)
 
