@@ -91,10 +91,18 @@ def import_melody(path: Path, choices: Choices = NO_CHOICES) -> Melody:
         title, song = piece.title, as_string(piece)
     else:
         tune = _read_tune_file(data, name, choices)
-        title, song = tune.title, tune_as_string(tune, name)
+        text, tempo, remarks = tune_as_string(tune, name)
+        warnings = [_as_remark(warning, name) for warning in tune.warnings]
+        title, song = tune.title, (text, tempo, warnings + remarks)
     stem = "" if re.fullmatch(_NO_TITLE, path.stem) else path.stem
     title = plain_title(title) or plain_title(stem)
     return Melody(title[:LONGEST_TITLE].strip() or None, *song)
+
+
+def _as_remark(warning: str, name: str) -> str:
+    """One line without the file's name, which whoever shows a remark puts before it."""
+    first_line = warning.removeprefix(f"{name}:").strip().partition("\n")[0]
+    return re.sub(r"^(\d+):(\d+)", r"line \1, column \2", first_line)
 
 
 def _read_score(data: bytes, name: str, choices: Choices) -> "Piece | None":

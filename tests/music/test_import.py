@@ -158,3 +158,18 @@ def test_a_long_melody_ends_with_a_phrase(score):
     assert 170 < len(melody.tune) <= 255
     assert len(pitches) % 13 == 0
     assert any(f"kept the first {len(pitches)} of 650 notes" in text for text in melody.remarks)
+
+
+@pytest.mark.parametrize("text", ["CDM\nTEMPO 8\nEFM", "TEMPO 30\nTEMPO 9\nCD#\nE.\nF"])
+def test_a_song_plays_as_its_tune_file_does(score, text):
+    path = score(text.encode(), "t.tune")
+    melody = import_melody(path)
+    song = heard(f'1 TEMPO {melody.tempo}:PLAY "{melody.tune}M"')
+    for one, other in zip(song, heard(imported(path)[0]), strict=True):
+        assert one.pitch == other.pitch
+        assert one.end - one.start == pytest.approx(other.end - other.start, rel=0.1)
+
+
+def test_a_song_tells_of_voices_whose_lengths_differ(score):
+    (remark,) = import_melody(score(b"1: C D\n2: E", "t.tune")).remarks
+    assert remark.startswith("line 2, column 4: warning: voice 2 lasts 1 quarter note")

@@ -47,20 +47,31 @@ def as_string(piece: Piece) -> tuple[str, int, list[str]]:
 
 def tune_as_string(tune: Tune, name: str) -> tuple[str, int, list[str]]:
     """A tune that fits a song stays as it is. Of any other, the melody is taken."""
-    strings = [each for each in tune.statements if isinstance(each, bytes)]
+    strings, tempos, tempo = [], set(), tune.tempo
+    for each in tune.statements:
+        if isinstance(each, bytes):
+            strings.append(_without_lost_signs(each))
+            tempos |= {tempo} if count_notes(each.decode()) else set()
+        elif each.keyword == "TEMPO":
+            tempo = each.value
     settings = [each for each in tune.statements if isinstance(each, Setting)]
-    tempos = [setting.value for setting in settings if setting.keyword == "TEMPO"]
     others = sorted({setting.keyword for setting in settings} - {"TEMPO", "METER"})
     remarks = [f"dropped {' and '.join(others)}, which a song cannot hold"] if others else []
     text = b"".join(strings).decode().replace(" ", "").removesuffix("M")
     if not count_notes(text):
         raise InputError(f"{name}: no notes to play")
-    if len(text) <= LONGEST_TUNE and len(set(tempos)) <= 1 and "FILTER" not in others:
-        return text, tempos[0] if tempos else tune.tempo, remarks
+    if len(text) <= LONGEST_TUNE and len(tempos) == 1 and "FILTER" not in others:
+        return text, tempos.pop(), remarks
     notes = [note._replace(waveform=PULSE) for note in tune_notes(tune, most_seconds=_SONG_SECONDS)]
     if not notes:
         raise InputError(f"{name}: no notes to play in the first {_SONG_SECONDS} seconds")
     return as_string(Piece(notes, remarks=remarks))
+
+
+def _without_lost_signs(string: bytes) -> bytes:
+    """A dot, sharp or flat after a string's last note must not reach the next string."""
+    end = max(map(string.rfind, b"ABCDEFGR")) + 1
+    return string[:end] + string[end:].translate(None, b".#$")
 
 
 def _best_stretch(strand: Strand) -> float:
