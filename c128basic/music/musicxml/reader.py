@@ -43,6 +43,7 @@ _FASTEST_BPM = 10_000
 class _Bar(NamedTuple):
     """What all staves must agree on to stay together. Editors often write it in only one."""
 
+    meter: Meter
     beats: Fraction
     opens_repeat: bool
     times: int  # that the repeat which ends here is played; 0 without one
@@ -56,16 +57,16 @@ def read_musicxml(data: bytes, name: str, route: Route = WHOLE_ROUTE) -> Piece:
     dropped = make_sounding(root)
     score = _parsed(xml)
     staves, bars = list(score.parts), _bars(score)
-    piece = play_through([list(_events(staff, bars, dropped)) for staff in staves], name, route)
-    signature = score.recurse().getElementsByClass(TimeSignature).first()
-    meter = Meter(signature.numerator, signature.denominator) if signature else COMMON_TIME
+    voices = [list(_events(staff, bars, dropped)) for staff in staves]
+    piece = play_through(voices, name, route._replace(repeats_after_jump=False))
+    meter = bars[0].meter if bars else COMMON_TIME
     titles = ("work/work-title", "movement-title", "credit[credit-type='title']/credit-words")
     return replace(
         piece,
         title=next(filter(None, (root.findtext(path, "").strip() for path in titles)), ""),
         author=root.findtext("identification/creator[@type='composer']", "").strip(),
         meter=meter,
-        pickup=float(bars[0].beats) % meter.beats if bars and meter.upper else 0,
+        pickup=float(bars[0].beats) % meter.beats if bars else 0,
         part_names={part: staff.partName or "" for part, staff in enumerate(staves, 1)},
         remarks=[f"dropped {counted(n, what)}" for what, n in dropped.items() if n] + piece.remarks,
     )
@@ -99,10 +100,13 @@ def _arguments(frame: FrameType) -> list[object]:
 
 
 def _bars(score: stream.Score) -> list[_Bar]:
-    bars, endings = [], _endings(score)
+    bars, endings, meter = [], _endings(score), COMMON_TIME
     rows = (staff.getElementsByClass(stream.Measure) for staff in score.parts)
     for place, column in enumerate(zip_longest(*rows)):
         measures = [each for each in column if each is not None]
+        signature = measures[0].timeSignature
+        if isinstance(signature, TimeSignature) and signature.numerator:
+            meter = Meter(signature.numerator, signature.denominator)
         # A bar's rest is written alike in a full bar and in an upbeat, so it tells no length.
         telling = [each for each in measures if not _is_one_rest(each)] or measures
         repeats = (each.rightBarline for each in measures)
@@ -111,6 +115,7 @@ def _bars(score: stream.Score) -> list[_Bar]:
         )
         bars.append(
             _Bar(
+                meter,
                 max(map(_filled_beats, telling)),
                 any(isinstance(each.leftBarline, bar.Repeat) for each in measures),
                 min(times, _MOST_TURNS),
@@ -160,6 +165,7 @@ def _events(staff: stream.Part, bars: list[_Bar], dropped: Counter[str]) -> Iter
             yield BarLine.START_REPEAT
         if common.turns:
             yield Ending(common.turns)
+        yield Chord(Fraction(0), meter=common.meter)
         yield from _measure(measure, common.beats, shift, dropped)
         if common.times > 2 and common.turns is None:
             yield Ending(set(range(1, common.times + 1)))

@@ -82,6 +82,12 @@ def test_repeats_can_be_left_out():
     assert [each.pitch for each in notes] == [60, 64]
 
 
+def test_only_a_new_meter_is_a_change():
+    waltz = "<attributes><time><beats>3</beats><beat-type>4</beat-type></time></attributes>"
+    data = score([note("C"), note("D"), waltz + note("E", 3) + BACKWARD])
+    assert read_musicxml(data, "t").meter_changes == [(4, (3, 4)), (7, (2, 4)), (11, (3, 4))]
+
+
 def test_both_staves_of_a_piano_are_played():
     right, left = note("G", more="<staff>1</staff>"), note("C", more="<staff>2</staff>")
     data = score([right + BACKUP + left], attributes="<staves>2</staves>")
@@ -183,6 +189,7 @@ def test_pitches_under_a_percussion_clef_are_drums():
 @pytest.mark.parametrize(
     ("measures", "played"),
     [
+        ([note("C") + BACKWARD + words("Fine"), note("D") + words("D.C. al Fine")], "CCDC"),
         ([words("To Coda") + note("C"), note("D") + words("D.C. al Coda"), note("E")], "CDCE"),
         (
             [
