@@ -16,6 +16,7 @@ PRINTED_SUFFIXES = (".abc", *_MUSICXML_SUFFIXES)
 SHEET_SUFFIXES = (".mid", ".midi", *PRINTED_SUFFIXES)
 NEED_A_TITLE = (".sid", *PRINTED_SUFFIXES)
 SUFFIXES = (*AUDIO_SUFFIXES, ".sid", *SHEET_SUFFIXES, ".png")
+_MOST_PRINTED_BEATS = 60_000  # an hour at the fastest --bpm
 
 
 def check_target(path: Path) -> None:
@@ -38,6 +39,9 @@ def sheet_bytes(piece: "Piece", path: Path, style: Style) -> bytes:
     notes = _heard(piece.notes, style)
     piece = replace(piece, notes=notes, title=style.title, author=style.author)
     suffix = path.suffix.lower()
+    beats = piece.tempo.beat(max((note.end for note in notes), default=0))
+    if suffix in PRINTED_SUFFIXES and beats > _MOST_PRINTED_BEATS:
+        raise InputError(f"{path}: sheet music takes at most {_MOST_PRINTED_BEATS:,} quarter notes")
     if suffix == ".abc":
         from c128basic.music.abc.writer import abc_text
 

@@ -100,18 +100,24 @@ def _spans(notes: Sequence[Note], piece: Piece, lead: int) -> list[tuple[float, 
 
 def _bar_lines(piece: Piece, pickup: int, lead: int, last: float) -> tuple[list[int], list[Meter]]:
     """The lines from 0 to the first one after `last`, and the meter of each bar."""
-    changes = {_plain(beat * UNITS + lead): meter for beat, meter in piece.meter_changes}
+    changes = {
+        _plain(beat * UNITS + lead): _printable(meter) for beat, meter in piece.meter_changes
+    }
     places = sorted(changes)
-    meter = changes.get(0, piece.meter)
+    meter = changes.get(0, _printable(piece.meter))
     lines, meters = ([0, pickup + lead], [meter]) if pickup else ([0], [])
     while lines[-1] <= last + FINEST / 2:
         start = lines[-1]
         passed = bisect_right(places, start)
         meter = changes[places[passed - 1]] if passed else meter
-        full = start + max(FINEST, _plain(meter.beats * UNITS))
+        full = start + _plain(meter.beats * UNITS)
         lines.append(min([full, *places[passed : passed + 1]]))
         meters.append(meter if lines[-1] == full else Meter.lasting((lines[-1] - start) / UNITS))
     return lines, meters
+
+
+def _printable(meter: Meter) -> Meter:
+    return meter if meter.upper and 64 % meter.lower == 0 else Meter.lasting(meter.beats)
 
 
 def _plain(place: float) -> int:
@@ -150,7 +156,7 @@ def _bars(
     triplets = {
         cell.start: cell
         for cell in rhythm.cells
-        if bisect_right(cuts, cell.start) < bisect_left(cuts, cell.end)
+        if cell.is_triplet and bisect_right(cuts, cell.start) < bisect_left(cuts, cell.end)
     }
     cuts = sorted({*cuts, *triplets, *(cell.end for cell in triplets.values())})
 

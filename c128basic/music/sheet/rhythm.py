@@ -26,11 +26,11 @@ _MOVED_COST, _LOST_COST = 40, 40  # for a written place, and for a note that mee
 class Cell(NamedTuple):
     start: int
     end: int
-    parts: int
+    step: int  # between its places
 
     @property
-    def step(self) -> int:
-        return (self.end - self.start) // self.parts
+    def is_triplet(self) -> bool:
+        return self.step % FINEST != 0
 
     def nearest(self, place: float) -> int:
         return self.start + round((place - self.start) / self.step) * self.step
@@ -61,12 +61,15 @@ class Rhythm:
         return self.cell(place).nearest(place)
 
     def _divided(self, start: int, end: int, origin: int) -> list[Cell]:
+        whole = Cell(start, end, math.gcd(end - start, UNITS // 4))
+        if not self._harm(whole):
+            return [whole]
         best: dict[int, tuple[float, list[Cell]]] = {start: (0, [])}
         for place in range(start, end, FINEST):
             cost, cells = best[place]
             for length, parts, price in _KINDS:
                 if place + length <= end and (place - origin) % min(length, UNITS // 2) == 0:
-                    cell = Cell(place, place + length, parts)
+                    cell = Cell(place, place + length, length // parts)
                     least, _ = best.get(cell.end, (math.inf, []))
                     if cost + price < least and (total := cost + price + self._harm(cell)) < least:
                         best[cell.end] = (total, [*cells, cell])

@@ -140,3 +140,14 @@ def test_music_that_was_played_by_hand_gets_plain_values():
 def test_a_staff_has_an_instrument_like_its_voice():
     score = exported("1: T2 C\n2: T5 E", "out.musicxml")
     assert [part.getInstrument().midiProgram for part in score.parts] == [73, 81]
+
+
+def test_a_meter_that_cannot_be_printed_becomes_one_of_its_length():
+    score = exported("X:1\nM:3/6\nL:1/4\nK:C\nCD|EF|", "out.musicxml", "t.abc")
+    assert score.flatten().getElementsByClass("TimeSignature")[0].ratioString == "2/4"
+
+
+def test_too_many_beats_are_refused(capsys):
+    Path("t.abc").write_text("X:1\nL:1/1\nQ:1/4=9000\nK:C\n" + "C900|" * 20)
+    assert main(["convert", "t.abc", "out.abc"]) == 2
+    assert "at most 60,000 quarter notes" in capsys.readouterr().err
