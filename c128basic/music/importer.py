@@ -24,6 +24,11 @@ _NO_TITLE = (
     r"|(track|sequence|seq|staff|midi|part)|(tempo|control|conductor)( track)?)[\s\d_-]*"
     r"|music21 .*|.*\.(mxl|(music)?xml|midi?|mus|sib|mscz)"
 )
+_NOT_MUSIC = (
+    ((b"PK\3\4", b"\x1f\x8b"), "an archive or an editor's own file; unpack it, or export MusicXML"),
+    ((b"PSID\0", b"RSID\0"), "a .sid file, which holds no notes; a SID player plays it"),
+    ((b"RIFF", b"fLaC", b"OggS", b"ID3"), "recorded sound, which holds no notes"),
+)
 
 
 class Melody(NamedTuple):
@@ -144,6 +149,9 @@ def _read_score(data: bytes, name: str, choices: Choices) -> "Piece | None":
 
 def _read_tune_file(data: bytes, name: str, choices: Choices, tempo: int | None = None) -> Tune:
     if data.strip(b"\0\x1a") and not is_text(data):
+        for marks, advice in _NOT_MUSIC:
+            if data.startswith(marks):
+                raise InputError(f"{name}: this is {advice}")
         raise InputError(
             f"{name}: this is not a text file; `c128basic run` takes programs and disk images"
         )

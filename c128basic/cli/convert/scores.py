@@ -53,6 +53,8 @@ def contents(source: str, target: Path, options: argparse.Namespace) -> bytes:
             f"{source}: not a tune file or a score; "
             f"`c128basic run {source} --wav {target}` records what a program plays"
         )
+    if target.exists() and target.samefile(source):
+        raise InputError(f"{target}: the output would replace the input")
     tune = read_tune(data, source, score_choices(options), _video(options))
     report_on(tune, source)
     title = tune.title or Path(source).stem

@@ -144,3 +144,17 @@ def test_a_closed_standard_input(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", None)
     assert main(["play", "-", "-o", "out.wav"]) == 2
     assert "standard input is closed" in capsys.readouterr().err
+
+
+def test_convert_does_not_replace_a_score_with_its_own_import(capsys):
+    Path("t.abc").write_text(text := 'X:1\nK:C\n"Am"CDE')
+    assert main(["convert", "t.abc", "t.abc", "--force"]) == 2
+    assert "would replace the input" in capsys.readouterr().err
+    assert Path("t.abc").read_text() == text
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.sid", "a .sid file"), ("a.wav", "recorded sound")])
+def test_our_own_files_that_hold_no_notes_are_named(name, cause, capsys):
+    assert main(["play", "C", "-o", name]) == 0
+    assert main(["play", name, "-o", "out.mid"]) == 2
+    assert f"{name}: this is {cause}" in capsys.readouterr().err
