@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from c128basic.basic.vm.prompt import Stopped
 from c128basic.chips.sid.chip import REGISTERS_AT_READY, Write
+from c128basic.clock import FRAME_CYCLES
 from c128basic.frontends.exit_codes import DONE
 from c128basic.frontends.screens import bare_code
 from c128basic.frontends.watch import Watcher
@@ -68,6 +69,7 @@ class Session:
         self.exit_code: int | None = None
         self.speakers: Speakers | None = None
         self.recorders: list[Recorder] = []
+        self.records_each_frame = False  # for a recorder that also looks at the machine
         self.film: Film | None = None
         self.recording_is_full = False
         self.ending = ExitStack()  # what must be done at the end, however suddenly that comes
@@ -100,6 +102,8 @@ class Session:
         """Run for that long, or until the machine is idle or a picture of the film is due."""
         self.idle = self.machine.run(self._seconds_within_limit(cycles))
         self._follow_with_film()
+        if self.records_each_frame:
+            self.deliver_sound()
         self.notice_stop()
 
     def wait(self, cycles: float) -> None:
@@ -195,6 +199,8 @@ class Session:
             self.machine.end_slices_exactly()
         if self.film and self.cycles < self.film.next_cycle:
             end = min(end, self.film.next_cycle)
+        if self.records_each_frame:
+            cycles = min(cycles, FRAME_CYCLES[self.machine.video])
         return max(1, math.ceil(min(cycles, end - self.cycles))) / self.hertz
 
 

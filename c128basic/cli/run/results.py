@@ -34,6 +34,10 @@ def result_files(session: Session, options: argparse.Namespace) -> Iterator[None
             style = sound_style(options, standard)._replace(loop=False)
             files.enter_context(record_video(session, options.video, options.scale or 1, style))
         if options.wav:
+            from c128basic.music.export import SHEET_SUFFIXES
+
+            # Note values depend on TEMPO, so no change of it may pass unseen.
+            session.records_each_frame = options.wav.suffix.lower() in SHEET_SUFFIXES
             name = Path(session.start.name).stem
             recording = open_recorder(
                 options.wav, options, standard, name, lambda: session.machine.memory(TEMPO, 1)[0]

@@ -92,6 +92,14 @@ def test_midi_has_a_tempo_for_each_tempo_and_lasts_as_long_as_the_sound():
     assert file.length == pytest.approx(4 * (33 + 17) / 59.826, abs=0.02)
 
 
+def test_a_program_that_changes_its_tempo_keeps_its_note_values():
+    program = '1 TEMPO 10:PLAY "QCDEFM":TEMPO 20:PLAY "CDEFM":TEMPO 10:PLAY "HCD"'
+    score = exported(program, "out.musicxml", "t.bas")
+    assert [note.quarterLength for note in notes_of(score)] == [1] * 8 + [2] * 2
+    marks = score.flatten().getElementsByClass("MetronomeMark")
+    assert [(mark.offset, mark.number) for mark in marks] == [(0, 124), (4, 239), (8, 124)]
+
+
 def test_pokes_get_note_values_from_their_rhythm():
     program = (
         "1 S=54272:POKE S+1,20:FOR N=1 TO 7:READ L:POKE S+4,33:T=T+L*15\n"
