@@ -23,6 +23,9 @@ class ScoreFormat(Enum):
     MUSICXML = (".musicxml", ".mxl", ".xml")
 
 
+MUSIC_SUFFIXES = (*TUNE_SUFFIXES, *(suffix for form in ScoreFormat for suffix in form.value))
+
+
 def is_score(source: str, may_be_data: bool = False) -> bool:
     """With `may_be_data`, a .txt file is never a tune: on a disk it may be meant as text."""
     path = Path(source)
@@ -30,7 +33,7 @@ def is_score(source: str, may_be_data: bool = False) -> bool:
         return False
     with path.open("rb") as file:
         start = file.read(ENOUGH_TO_TELL)
-    if score_format(start, source) or path.suffix.lower() in TUNE_SUFFIXES:
+    if path.suffix.lower() in MUSIC_SUFFIXES or score_format(start, source):
         return True
     return not may_be_data and looks_like_tune(start, source)
 

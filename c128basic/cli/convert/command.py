@@ -17,6 +17,7 @@ from c128basic.errors import InputError
 from c128basic.files import atomic_write, locked
 from c128basic.listing.prg import unwrap, wrap
 from c128basic.listing.writer import case_of_file
+from c128basic.music.export import AUDIO_SUFFIXES
 from c128basic.music.formats import is_score
 
 _STDOUT = "-"
@@ -128,7 +129,8 @@ def _contents(source: str, path: Path, options: argparse.Namespace) -> bytes:
         return programs.as_prg(source, options)
     if suffix == ".p00":
         return wrap(programs.as_prg(source, options), disks.disk_name(path.stem))
-    raise InputError(f"{path}: the suffix must give the format: {_FORMATS}")
+    advice = "; `c128basic play -o` and `run --wav` write sound" * (suffix in AUDIO_SUFFIXES)
+    raise InputError(f"{path}: the suffix must give the format: {_FORMATS}{advice}")
 
 
 def _write_member(sources: list[str], path: Path, name: str, options: argparse.Namespace) -> None:

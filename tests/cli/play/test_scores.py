@@ -158,3 +158,10 @@ def test_our_own_files_that_hold_no_notes_are_named(name, cause, capsys):
     assert main(["play", "C", "-o", name]) == 0
     assert main(["play", name, "-o", "out.mid"]) == 2
     assert f"{name}: this is {cause}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", [["check", "t.tune"], ["convert", "t.tune", "t.wav"]])
+def test_other_commands_point_to_play(command, capsys):
+    Path("t.tune").write_text("1: C | D")
+    assert main(command) == 2
+    assert "`c128basic play" in capsys.readouterr().err
