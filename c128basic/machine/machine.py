@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 _BANNER = (b"BASIC V7.0  122365 BYTES FREE", b"C128BASIC", b"", b"")
 _FOR_EVER = 1e12  # seconds
-_BANK_SIZE = 0x10000
+_BANKS = 16
 
 FilePath = str | os.PathLike[str]
 
@@ -262,12 +262,8 @@ class Machine:
 
     def memory(self, start: int, length: int, bank: int = 0) -> bytes:
         """What PEEK would read, without side effects."""
-        if bank not in range(16):
-            raise ValueError(f"bank must be from 0 to 15, not {bank!r}")
-        if length > _BANK_SIZE:
-            raise ValueError(f"a bank has {_BANK_SIZE} bytes, so the length cannot be {length}")
         self.parts.clock.catch_up()
-        return self.parts.memory.look(start, length, bank)
+        return self.parts.memory.look(start, length, bank % _BANKS)
 
     @property
     def screens(self) -> tuple[int, ...]:

@@ -232,8 +232,6 @@ def test_one_folder_to_include_opens_that_folder_alone(tmp_path, form):
     ("call", "error", "cause"),
     [
         (lambda machine: machine.type(13), TypeError, "a str or bytes"),
-        (lambda machine: machine.memory(0, 1, bank=16), ValueError, "from 0 to 15"),
-        (lambda machine: machine.memory(0, 10**9), ValueError, "65536 bytes"),
         (lambda machine: machine.set_variable("A", 10**400), ValueError, "OVERFLOW"),
         (lambda machine: machine.set_variable("A", bytearray(b"1")), ValueError, "TYPE MISMATCH"),
         (lambda machine: setattr(machine, "on_print", []), TypeError, "a function or None"),
@@ -261,3 +259,10 @@ def test_a_key_is_held_by_the_sign_that_it_bears(key):
     machine.hold_key(key)
     machine.run()
     assert machine.screen_text().endswith(key)
+
+
+def test_addresses_and_banks_wrap_round():
+    with Machine() as machine:
+        machine.type("BANK 1:POKE 5000,7\n")
+        machine.wait(1)
+        assert machine.memory(5000, 65_537, bank=17)[::65_536] == b"\7\7"
