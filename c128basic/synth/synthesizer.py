@@ -22,6 +22,7 @@ from c128basic.synth.offsets import OFFSETS
 from c128basic.synth.oscillator import OscillatorRenderer
 from c128basic.synth.rates import RATES
 from c128basic.synth.timeline import MAX_BLOCK, Samples, Timeline
+from c128basic.synth.wavetables import envelope_steps
 from c128basic.synth.write_queue import WriteQueue
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ class Synthesizer:
         self.position = 0  # samples so far
         self._offsets = OFFSETS[chip]
         self._heard = range(3) if voice is None else [voice - 1]
-        self._full_levels = [np.float32(FULL_LEVEL / max(level, 1e-9)) for level in levels]
+        steps = envelope_steps(chip)
+        self._loudness = [steps / np.float32(FULL_LEVEL / max(level, 1e-9)) for level in levels]
         self._writes = WriteQueue()
         self._cycle = 0
         self._voices = Voices(chip, traced=True)
@@ -159,7 +161,9 @@ class Synthesizer:
                 self._oscillator.render(stretch, start, signal[start - first : stop - first])
         if offset := self._offsets.voice:
             signal += np.float32(offset)
-        levels = np.array([old_level, *envelope.levels], np.float32) / self._full_levels[voice]
+        levels = self._loudness[voice].take(
+            np.frombuffer(bytes([old_level, *envelope.levels]), np.uint8)
+        )
         if envelope.levels:
             edges = np.concatenate(([0], timeline.samples_at(envelope.cycles, first), [count]))
             levels = levels.repeat(edges[1:] - edges[:-1])

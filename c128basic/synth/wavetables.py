@@ -14,11 +14,21 @@ _MOST_HARMONICS = STEPS // 2 - 1
 # What each of the twelve bits adds to a 6581's output, measured on a slow sawtooth. They should
 # double, but fall short, which puts kinks into a ramp and makes the triangle buzz a little.
 BIT_WEIGHTS_6581 = (1.8, 2.7, 5.0, 9.5, 18.4, 35.9, 70.1, 136.8, 267.6, 523.9, 1027.6, 1995.7)
+# The same for the envelope's eight bits, measured on a slow attack. Their sum is 255.
+_ENVELOPE_WEIGHTS_6581 = (1.82, 2.65, 4.68, 8.83, 16.99, 32.87, 63.72, 123.44)
 
 
 def centred(value: int) -> float:
     """A 12-bit output in the synthesizer's unit, in which a voice spans -1 to 1."""
     return value / (STEPS / 2) - 1
+
+
+def envelope_steps(chip: str) -> Samples:
+    """How loud each level of the envelope is, from 0 to 255."""
+    levels = np.arange(256)
+    if chip == "6581":
+        levels = (levels[:, None] >> np.arange(8) & 1) @ _ENVELOPE_WEIGHTS_6581
+    return levels.astype(np.float32)
 
 
 def harmonics_below(limit: float) -> int:
