@@ -6,6 +6,7 @@ import pytest
 from c128basic.chips.sid.chip import CHIPS
 from c128basic.music.tunes.performance import perform
 from c128basic.music.tunes.reader import read_tune_text
+from c128basic.synth.filters.mos6581 import Filter6581
 from c128basic.synth.synthesizer import Synthesizer
 from tests.synth import timbre
 
@@ -113,3 +114,27 @@ def test_the_6581s_filter_stays_stable_at_its_loudest_and_rings_out(mode, rate):
     synthesizer.add([(0, 23, 0xF7), (0, 24, mode), *chord, *sweep, *silence])
     samples = synthesizer.render(rate // 2)
     assert abs(np.diff(samples[-rate // 10 :])).max() < 1e-3
+
+
+@pytest.mark.parametrize("rate", [40_000, timbre.RATE])
+@pytest.mark.parametrize("cutoff", [0, 280, 520, 800, 2047])
+def test_the_6581s_filter_rings_out_after_the_roughest_input_of_three_voices(cutoff, rate):
+    rough = np.random.default_rng(1).choice([-0.75, 6.3], 2000)
+    signal = np.concatenate((np.tile([-0.75, 6.3], 500), rough, np.full(2500, 2.1)))
+    output = Filter6581(rate).run(signal.astype(np.float32), cutoff, 0, 0x70, 3)
+    assert np.ptp(output[-200:]) < 1e-3
+
+
+def test_the_6581s_envelope_drops_back_halfway_up():
+    """Its converter's top bit is too weak. A pulse that is held high shows the envelope alone."""
+    writes = [(20, 24, 15), (40, 5, 0xA0), (60, 6, 0xF0), (80, 4, 0x48), (100_000, 4, 0x49)]
+    synthesizer = Synthesizer("ntsc", timbre.RATE, "6581")
+    synthesizer.add(writes)
+    drops = [
+        np.diff(signal[5000:]).argmin()
+        for signal in (
+            synthesizer.render(25_000),
+            timbre.reference(writes, "ntsc", 580_000, "6581"),
+        )
+    ]
+    assert abs(drops[0] - drops[1]) < 100  # a step takes 86 samples

@@ -167,6 +167,10 @@ class Voices:
         if field == SUSTAIN_RELEASE:
             envelope.sustain_release = value
             return
+        if field == CONTROL and value ^ oscillator.control == GATE and not value & NOISE:
+            oscillator.control = value  # the oscillator goes on as it was, in the same stretch
+            envelope.set_gate(bool(value & GATE))
+            return
         if self._coupled or (field == CONTROL and value & (SYNC | RING)):
             self._advance_together(cycle)
         else:

@@ -11,13 +11,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from c128basic.synth.filters.linear import Outputs, Resonator
-from c128basic.synth.filters.measured6581 import FITTED_RATE, ClosedCircuit, OpenCircuit, measured
+from c128basic.synth.filters.measured6581 import (
+    FITTED_RATE,
+    ClosedCircuit,
+    OpenCircuit,
+    OutputStage,
+    measured,
+)
 from c128basic.synth.timeline import Samples
 
 _LOWEST_RATE = 40_000  # below it, each sample is taken in several steps
-_MOST_CONDUCTANCE = 1.4  # more would be unstable
+_MOST_CONDUCTANCE = 1.2  # with more in both integrators, a loud chord would grow without end
 _MOST_VOLTAGE = 3  # an amplifier distorts no further beyond this
 
 
@@ -28,19 +35,19 @@ class Filter6581:
 
     def run(self, signal: Samples, cutoff: int, resonance: int, mode: int, voices: int) -> Samples:
         """`voices` is how many are routed to it."""
-        circuit, mix = measured(cutoff, resonance, mode, voices)
+        circuit, stage = measured(cutoff, resonance, mode, voices)
         model = self._model
         if isinstance(circuit, OpenCircuit):
             if not isinstance(model, _Open):
                 model = _Open(self._rate, model.low, model.band, float(signal[0]))
-            output = model.run(signal, circuit, mix.heard)
+            output = model.run(signal, circuit, stage.heard)
         else:
             if not isinstance(model, _Closed):
                 model = _Closed(self._rate, model.low, model.band)
-            output = model.run(signal, circuit, mix.heard)
+            output = model.run(signal, circuit, stage)
         self._model = model
-        output /= np.sqrt(1 + 2 * mix.squeeze * output * output)
-        output *= 1 + mix.bend * output
+        output /= np.sqrt(1 + 2 * stage.squeeze * output * output)
+        output *= 1 + stage.bend * output
         return output
 
 
@@ -76,13 +83,13 @@ class _Closed:
         self._pace = FITTED_RATE / (rate * self._steps)
         self._late: Samples | None = None  # what the last sample leaves to the next
 
-    def run(self, signal: Samples, circuit: ClosedCircuit, heard: Outputs) -> Samples:
+    def run(self, signal: Samples, circuit: ClosedCircuit, stage: OutputStage) -> Samples:
         signal = signal * (1 + circuit.input_bend * signal)
-        looped = self._looped(signal, circuit, heard)
-        late = circuit.loop_lag * looped + circuit.direct_lag * heard.direct * signal
+        looped = self._looped(signal, circuit, stage.heard)
+        late = circuit.loop_lag * looped + stage.direct_lag * signal
         late = np.concatenate((late[:1] if self._late is None else self._late, late))
         self._late = late[-1:]
-        return looped + heard.direct * signal - np.diff(late)
+        return looped + stage.heard.direct * signal - np.diff(late)
 
     def _looped(self, signal: Samples, circuit: ClosedCircuit, heard: Outputs) -> Samples:
         """To save arithmetic in the loop, the voltages are scaled and shifted until the summer
@@ -94,7 +101,6 @@ class _Closed:
         low_scale = input_scale * circuit.feedback
         first_ratio, second_ratio = circuit.damping, low_scale / band_scale
         shift = pace * second_ratio * (conductance + circuit.second_offset)
-        low_level = heard.low or 1e-9  # it is divided by
 
         upward = conductance + circuit.upward_offset
         dead = circuit.smallest_current / max(conductance, least)
@@ -117,13 +123,22 @@ class _Closed:
 
         low_unit = circuit.gain * input_scale
         band_unit = circuit.gain * band_scale / math.sqrt(circuit.feedback)
-        inputs = signal.astype(np.float64) * low_unit - shift
-        inputs = inputs.repeat(self._steps) if self._steps > 1 else inputs
-        state = [self.low * low_unit - shift, self.band * band_unit]
-        steps = _integrate(inputs.data, state, first, second, heard.band / low_level * second_ratio)
-        sums = np.fromiter(steps, np.float64)[self._steps - 1 :: self._steps]
-        self.low, self.band = (state[0] + shift) / low_unit, state[1] / band_unit
-        return ((sums + shift) * (low_level / low_scale)).astype(np.float32)
+        if self._steps > 1:
+            signal = signal.repeat(self._steps)
+        # One step more than there are samples reveals the last state.
+        inputs = np.concatenate((signal, [0]), dtype=np.float64)
+        inputs *= low_unit
+        inputs -= shift
+        low, band = self.low * low_unit - shift, self.band * band_unit
+        steps = _integrate(inputs.data, low, band, first, second)
+        across = np.fromiter(steps, np.float64, len(inputs))
+
+        # Finding both outputs again from that one voltage is quicker than mixing them in the loop.
+        bands = np.cumsum(np.concatenate(([band], first.currents(across[:-1]))))
+        lows = inputs - across - bands + shift
+        self.low, self.band = float(lows[-1]) / low_unit, float(bands[-1]) / band_unit
+        mixed = lows[:-1] * (heard.low / low_scale) + bands[1:] * (heard.band / band_scale)
+        return np.asarray(mixed[self._steps - 1 :: self._steps], np.float32)
 
 
 class _FirstTransistor(NamedTuple):
@@ -136,6 +151,12 @@ class _FirstTransistor(NamedTuple):
     least: float
     most: float
 
+    def currents(self, across: NDArray[np.float64]) -> NDArray[np.float64]:
+        """What `_integrate` adds to the band-pass, for many voltages at once."""
+        flows = np.where(across > self.above, self.upward + self.up * across, self.least)
+        flows = np.where(across < self.below, self.downward - self.down * across, flows)
+        return across * np.minimum(flows, self.most)
+
 
 class _SecondTransistor(NamedTuple):
     up: float  # these times a positive or a negative voltage add to its conductance
@@ -146,29 +167,28 @@ class _SecondTransistor(NamedTuple):
 
 def _integrate(
     inputs: Iterable[float],
-    state: list[float],
+    low: float,
+    band: float,
     first: _FirstTransistor,
     second: _SecondTransistor,
-    share: float,
 ) -> Iterator[float]:
-    """The low-pass plus a share of the band-pass, for each input. `state` holds the two."""
-    low, band = state
+    """The voltage across the first transistor, for each input."""
     below, above, upward, downward, first_up, first_down, first_least, first_most = first
     second_up, second_down, second_least, second_most = second
-    has_band = bool(share)
+    bottom, top = (downward - first_most) / first_down, (first_most - upward) / first_up
     for value in inputs:
         across = value - low - band
-        if across < below:
-            flow = downward - first_down * across
-            band += across * (flow if flow < first_most else first_most)
-        elif across > above:
-            band += across * (upward + first_up * across)
+        yield across
+        if across > above:
+            band += across * (upward + first_up * across if across < top else first_most)
+        elif across < below:
+            band += across * (downward - first_down * across if across > bottom else first_most)
         else:
             band += across * first_least
-        yield low + share * band if has_band else low
-        flow = band * (second_up if band > 0.0 else second_down) - low
+        flow = band * second_up - low if band > 0.0 else band * second_down - low
         if flow < second_least:
             low += band * second_least
+        elif flow < second_most:
+            low += band * flow
         else:
-            low += band * (flow if flow < second_most else second_most)
-    state[:] = low, band
+            low += band * second_most
