@@ -21,7 +21,7 @@ from c128basic.listing.decoding import is_text
 from c128basic.listing.prg import NotAProgram, unwrap
 from c128basic.listing.reader import Listing, compile_text, parse_listing
 from c128basic.listing.text_file import TextFault, TextFile
-from c128basic.music.formats import MUSIC_SUFFIXES
+from c128basic.music.formats import is_score
 from c128basic.tools.check.findings import Code, Finding
 from c128basic.tools.check.listing import about_line, check_listing, text_of
 from c128basic.tools.rewrite import contest
@@ -70,7 +70,7 @@ def finding_lines(listing: Listing) -> Iterator[str]:
 
 def _check(file: str, options: argparse.Namespace) -> int:
     try:
-        if os.path.isfile(file) and file.lower().endswith(MUSIC_SUFFIXES):
+        if is_score(file, may_be_data=True):
             raise InputError(f"{file}: this is music, not a program; `c128basic play` checks it")
         disk = None if os.path.isdir(file) else disk_of(file)
         if disk and disk.pattern is None and (codes := list(_check_disk(file, disk, options))):

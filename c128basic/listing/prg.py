@@ -16,7 +16,7 @@ _OTHER_FILES = (
     (b"C64 tape image", "a T64 tape image"),
     (b"C64-TAPE-RAW", "a TAP tape recording"),
     (b"GCR-15", "a G64 disk recording"),
-    (b"MThd", "a MIDI file; `c128basic convert` makes a program of it"),
+    (b"MThd", "a MIDI file; once it is unpacked, `c128basic convert` makes a program of it"),
     (b"PSID", "a SID tune"),
     (b"RSID", "a SID tune"),
 )

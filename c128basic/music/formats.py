@@ -11,6 +11,8 @@ TOO_LARGE = (LARGEST_MEGABYTES << 20) + 1  # the bytes to read, to know that
 ENOUGH_TO_TELL = 1 << 16  # a book of ABC tunes may open with pages of text
 TUNE_SUFFIXES = (".tune", ".play")
 
+_BASIC_START = b"\x01\x1c"
+_NUMBERED = re.compile(r"(?:\s|;.*\n)*+\d++(?! *:)")  # a line number, and no voice's
 _TEXT_SUFFIXES = (".txt", ".text", "")
 _NOTES = r"[A-GRMWHQISVOTXU0-9.#$| \"]*"
 _ONLY_IN_A_TUNE = re.compile(rf"(?:V?[1-3] *:)?{_NOTES}|(?:TITLE|AUTHOR|METER)\b[^=]*")
@@ -23,17 +25,16 @@ class ScoreFormat(Enum):
     MUSICXML = (".musicxml", ".mxl", ".xml")
 
 
-MUSIC_SUFFIXES = (*TUNE_SUFFIXES, *(suffix for form in ScoreFormat for suffix in form.value))
-
-
 def is_score(source: str, may_be_data: bool = False) -> bool:
     """With `may_be_data`, a .txt file is never a tune: on a disk it may be meant as text."""
     path = Path(source)
-    if not path.is_file():
+    if path.suffix.lower() == ".bas" or not path.is_file():
         return False
     with path.open("rb") as file:
         start = file.read(ENOUGH_TO_TELL)
-    if path.suffix.lower() in MUSIC_SUFFIXES or score_format(start, source):
+    if _starts_as_program(start):
+        return False
+    if path.suffix.lower() in TUNE_SUFFIXES or score_format(start, source):
         return True
     return not may_be_data and looks_like_tune(start, source)
 
@@ -64,7 +65,7 @@ def looks_like_tune(data: bytes, name: str) -> bool:
         return False
     text = re.sub("[“”]", '"', decode_text(start)).upper().expandtabs(1)
     lines = [line for each in text.split("\n") if (line := each.partition(";")[0].strip())]
-    if not lines or re.match(r"[1-9]\d*+(?! *:)", lines[0]):  # a line number
+    if not lines or _NUMBERED.match(lines[0]):
         return False
     telling = [line for line in lines if not _ALSO_IN_A_PROGRAM.fullmatch(line)]
     if not telling:
@@ -72,6 +73,14 @@ def looks_like_tune(data: bytes, name: str) -> bool:
     slips = [0 if _ONLY_IN_A_TUNE.fullmatch(line) else _slips(line) for line in telling]
     has_one_slip = sum(slips) == 1 and bool(re.search(r"[OV]\d", text))
     return has_one_slip or 2 * slips.count(0) > len(slips)
+
+
+def _starts_as_program(data: bytes) -> bool:
+    """A C128's file may have any name, such as MY.TUNE. A book of ABC may open with a year."""
+    if not is_text(data):
+        return data.startswith(_BASIC_START)
+    text = decode_text(data)
+    return bool(_NUMBERED.match(text)) and not re.search(r"(?m)^K:", text)
 
 
 def _slips(line: str) -> int:

@@ -165,3 +165,13 @@ def test_other_commands_point_to_play(command, capsys):
     Path("t.tune").write_text("1: C | D")
     assert main(command) == 2
     assert "`c128basic play" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["my.tune", "my.play", "my.xml", "my.abc"])
+@pytest.mark.parametrize("form", ["game.bas", "game.prg"])
+def test_a_program_may_be_named_like_music(name, form):
+    Path("game.bas").write_text("; a comment\n10 print 1\n")
+    assert main(["convert", "game.bas", "game.prg"]) == 0
+    Path(name).write_bytes(Path(form).read_bytes())
+    assert main(["check", name]) == main(["convert", name, "out.prg"]) == 0
+    assert Path("out.prg").read_bytes() == Path("game.prg").read_bytes()
