@@ -14,6 +14,7 @@ from c128basic.chips.sid.chip import CHIPS, CONTROLS, Write
 from c128basic.chips.sid.waveforms import PULSE, TRIANGLE
 from c128basic.clock import CLOCK_HZ
 from c128basic.music.audio.render import play_writes
+from c128basic.synth.rates import DEFAULT_RATE
 from c128basic.synth.take import render_writes
 
 RATE = 48_000
@@ -43,29 +44,39 @@ def _speeds() -> list[tuple[str, str]]:
         (cycle, register, value | PULSE | TRIANGLE if register in CONTROLS else value)
         for cycle, register, value in writes
     ]
+    high_pass = [(0, 0x18, 0x4F), *routed]
     pieces = {
         "": writes,
         " through the low-pass": [(0, 0x18, 0x1F), *routed],
-        " through the high-pass": [(0, 0x18, 0x4F), *routed],
+        " through the high-pass": high_pass,
         " with combined waveforms": combined,
     }
-    return [
+    rows = [
         (f"Three voices{label}, {chip}", _against_pyresidfp(piece, chip))
         for chip in CHIPS
         for label, piece in pieces.items()
     ]
+    # The slowest piece again, as a file is written by default and as the timbre tests compare it.
+    for method in (SamplingMethod.DECIMATE, SamplingMethod.RESAMPLE):
+        label = f"The high-pass at {DEFAULT_RATE} Hz, 6581, against {method.name}"
+        rows.append((label, _against_pyresidfp(high_pass, "6581", DEFAULT_RATE, method)))
+    return rows
 
 
-def _against_pyresidfp(writes: list[Write], chip: str) -> str:
+def _against_pyresidfp(
+    writes: list[Write],
+    chip: str,
+    rate: int = RATE,
+    method: SamplingMethod = SamplingMethod.DECIMATE,  # its fastest
+) -> str:
     seconds = writes[-1][0] / HERTZ
-    ours = seconds / _best_time(lambda: render_writes(writes, rate=RATE, chip=chip))
-    theirs = seconds / _best_time(lambda: _pyresidfp(writes, chip))
+    ours = seconds / _best_time(lambda: render_writes(writes, rate=rate, chip=chip))
+    theirs = seconds / _best_time(lambda: _pyresidfp(writes, chip, rate, method))
     return f"{ours:.0f}x real time, pyresidfp {theirs:.0f}x: {ours / theirs:.1f} times as fast"
 
 
-def _pyresidfp(writes: list[Write], chip: str) -> None:
-    """In its fastest setting."""
-    sid, now = SID(getattr(ChipModel, f"MOS{chip}"), SamplingMethod.DECIMATE, HERTZ, RATE), 0
+def _pyresidfp(writes: list[Write], chip: str, rate: int, method: SamplingMethod) -> None:
+    sid, now = SID(getattr(ChipModel, f"MOS{chip}"), method, HERTZ, rate), 0
     for cycle, register, value in writes:
         sid.clock(cycle - now)
         sid.write(register, value)
