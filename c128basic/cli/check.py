@@ -70,12 +70,12 @@ def finding_lines(listing: Listing) -> Iterator[str]:
 
 def _check(file: str, options: argparse.Namespace) -> int:
     try:
-        if is_score(file, may_be_data=True):
-            raise InputError(f"{file}: this is music, not a program; `c128basic play` checks it")
         disk = None if os.path.isdir(file) else disk_of(file)
         if disk and disk.pattern is None and (codes := list(_check_disk(file, disk, options))):
             return max(codes)
         data, name, _ = read_program(file)
+        if is_score(file, may_be_data=True):
+            raise InputError(f"{file}: this is music, not a program; `c128basic play` checks it")
         return _report(_parse(data, name, options), options)
     except InputError as error:
         return _refuse(error)
