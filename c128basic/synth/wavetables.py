@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c128basic.chips.sid.waveforms import PULSE, SAWTOOTH, TOP, loses_top_bit, shape
-from c128basic.synth.timeline import Samples
+from c128basic.synth.timeline import Integers, Samples
 
 TABLE_BITS = 15  # long enough to be read without interpolation: the error is 70 dB down at O4A
 STEPS = TOP + 1
@@ -26,9 +26,8 @@ def centred(value: int) -> float:
 def envelope_steps(chip: str) -> Samples:
     """How loud each level of the envelope is, from 0 to 255."""
     levels = np.arange(256)
-    if chip == "6581":
-        levels = (levels[:, None] >> np.arange(8) & 1) @ _ENVELOPE_WEIGHTS_6581
-    return levels.astype(np.float32)
+    steps = _converted(levels, _ENVELOPE_WEIGHTS_6581) if chip == "6581" else levels
+    return steps.astype(np.float32)
 
 
 def harmonics_below(limit: float) -> int:
@@ -44,9 +43,8 @@ def stepped(waveforms: int, chip: str) -> Samples:
     values = np.arange(STEPS)
     if waveforms != SAWTOOTH:  # which is the phase itself, and also serves every pulse
         values = np.array([shape(waveforms, phase, chip) for phase in range(STEPS)])
-    if chip == "6581":
-        values = (values[:, None] >> np.arange(12) & 1) @ BIT_WEIGHTS_6581
-    return np.asarray(values, np.float32) / np.float32(STEPS / 2) - np.float32(1)
+    output = _converted(values, BIT_WEIGHTS_6581) if chip == "6581" else values
+    return np.asarray(output, np.float32) / np.float32(STEPS / 2) - np.float32(1)
 
 
 @lru_cache(maxsize=128)
@@ -81,3 +79,8 @@ def _period(waveforms: int, width: int, chip: str) -> NDArray[np.float64]:
         if loses_top_bit(waveforms, chip):
             period[STEPS // 2 :] = period[: STEPS // 2]
     return period
+
+
+def _converted(numbers: Integers, weights: tuple[float, ...]) -> NDArray[np.float64]:
+    """What a converter whose bits have these weights makes of each number."""
+    return np.asarray((numbers[:, None] >> np.arange(len(weights)) & 1) @ weights, np.float64)

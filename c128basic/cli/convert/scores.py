@@ -41,7 +41,7 @@ def as_listing(source: str, options: argparse.Namespace) -> bytes:
 
 def contents(source: str, target: Path, options: argparse.Namespace) -> bytes:
     """The bytes of `target`, whose suffix is one of OUTPUT_SUFFIXES."""
-    from c128basic.cli.play.sources import report_on
+    from c128basic.cli.play.sources import refuse_replacing, report_on
     from c128basic.music.importer import read_music_file, read_tune
     from c128basic.music.style import Style
     from c128basic.music.tunes.export import tune_bytes
@@ -53,8 +53,7 @@ def contents(source: str, target: Path, options: argparse.Namespace) -> bytes:
             f"{source}: not a tune file or a score; "
             f"`c128basic run {source} --wav {target}` records what a program plays"
         )
-    if target.exists() and target.samefile(source):
-        raise InputError(f"{target}: the output would replace the input")
+    refuse_replacing(source, target)
     tune = read_tune(data, source, score_choices(options), _video(options))
     report_on(tune, source)
     title = tune.title or Path(source).stem

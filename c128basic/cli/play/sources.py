@@ -39,8 +39,8 @@ def read_source(options: argparse.Namespace) -> Tune:
         data, name = _standard_input(is_named=source is not None).read(TOO_LARGE), "<stdin>"
     else:
         data, name = read_music_file(Path(source)), source
-    if options.output and _is_same_file(source, options.output):
-        raise InputError(f"{options.output}: the output would replace the input")
+    if options.output and source is not None:
+        refuse_replacing(source, options.output)
     try:
         tune = read_tune(data, name, score_choices(options), options.video, options.tempo)
     except InputError:
@@ -157,8 +157,10 @@ def _refuse_program(data: bytes, name: str) -> None:
         raise InputError(f"{name}: this is a BASIC program: {_FOR_PROGRAMS}")
 
 
-def _is_same_file(source: str | None, output: os.PathLike[str]) -> bool:
+def refuse_replacing(source: str, output: Path) -> None:
     try:
-        return source is not None and os.path.samefile(source, output)
+        is_same = os.path.samefile(source, output)
     except OSError:
-        return False
+        return
+    if is_same:
+        raise InputError(f"{output}: the output would replace the input")

@@ -5,10 +5,16 @@ from fractions import Fraction
 
 from c128basic.music.abc.fields import ACCIDENTALS
 from c128basic.music.score import COMMON_TIME, Meter
-from c128basic.music.written.events import BarLine, Chord, Ending, ScoreEvent, ScoreMark, Sign
+from c128basic.music.written.events import (
+    MOST_TURNS,
+    BarLine,
+    Chord,
+    Ending,
+    ScoreEvent,
+    ScoreMark,
+    Sign,
+)
 from c128basic.play.notation import SEMITONES
-
-_MOST_TURNS = 16
 
 
 def parse_length(text: str) -> Fraction:
@@ -159,8 +165,8 @@ class Voice:
     def add_ending(self, text: str) -> None:
         turns: set[int] = set()
         for first, last in re.findall(r"(\d+)(?:-(\d+))?", text):
-            if not 1 <= int(first) <= int(last or first) <= _MOST_TURNS:
-                raise ValueError(f"'{text}' is not an ending: they count from 1 to {_MOST_TURNS}")
+            if not 1 <= int(first) <= int(last or first) <= MOST_TURNS:
+                raise ValueError(f"'{text}' is not an ending: they count from 1 to {MOST_TURNS}")
             turns.update(range(int(first), int(last or first) + 1))
         self.events.append(Ending(turns))
 

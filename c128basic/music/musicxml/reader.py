@@ -31,12 +31,19 @@ from c128basic.music.musicxml.container import ScoreXml
 from c128basic.music.musicxml.sounding import make_sounding
 from c128basic.music.score import COMMON_TIME, Meter, Piece, counted
 from c128basic.music.written import events
-from c128basic.music.written.events import BarLine, Chord, Ending, ScoreEvent, ScoreMark, Sign
+from c128basic.music.written.events import (
+    MOST_TURNS,
+    BarLine,
+    Chord,
+    Ending,
+    ScoreEvent,
+    ScoreMark,
+    Sign,
+)
 from c128basic.music.written.jumps import sign_of
 from c128basic.music.written.playing import play_through
 from c128basic.music.written.route import WHOLE_ROUTE, Route
 
-_MOST_TURNS = 16
 _FASTEST_BPM = 10_000
 
 
@@ -118,7 +125,7 @@ def _bars(score: stream.Score) -> list[_Bar]:
                 meter,
                 max(map(_filled_beats, telling)),
                 any(isinstance(each.leftBarline, bar.Repeat) for each in measures),
-                min(times, _MOST_TURNS),
+                min(times, MOST_TURNS),
                 endings.get(place),
             )
         )
@@ -147,7 +154,7 @@ def _endings(score: stream.Score) -> dict[int, set[int]]:
     for bracket in score.recurse().getElementsByClass(spanner.RepeatBracket):
         if spanned := [places[id(each)] for each in bracket if id(each) in places]:
             endings |= {place: set() for place in range(min(spanned), max(spanned) + 1)}
-            turns = {turn for turn in bracket.numberRange if 0 < turn <= _MOST_TURNS}
+            turns = {turn for turn in bracket.numberRange if 0 < turn <= MOST_TURNS}
             endings[min(spanned)] = turns or {1}
     return endings
 

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 from c128basic.music.score import Meter
 
+MOST_TURNS = 16  # of one repeat
+
 _LOWEST_BASS, _LOWEST_THIRD = 40, 53
 
 
